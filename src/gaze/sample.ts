@@ -1,0 +1,48 @@
+/** A position from the top left, 0..1 inside its space. Gaze can fall outside. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export type PupilUnit = 'mm' | 'px';
+
+/** What gaze positions refer to. Only `picture` gaze meets objects. */
+export type GazeSpace = 'picture' | 'scene' | 'none';
+
+/** What a stream of samples holds. A live stream declares it again whenever it changes. */
+export interface StreamInfo {
+  /** A `recording` never saw the clips that it is played against. */
+  source: 'pupil' | 'pointer' | 'simulated' | 'recording';
+  pupilUnit: PupilUnit | 'none';
+  gazeSpace: GazeSpace;
+  /** The visual angle that 0..1 spans on each axis. */
+  widthDeg: number;
+  heightDeg: number;
+}
+
+/** One eye frame, uncleaned. Eye 0 is the right eye, and the only eye of a one-eyed stream. */
+export interface PupilSample {
+  kind: 'pupil';
+  timeS: number;
+  eye: 0 | 1;
+  /** In the stream's pupil unit. */
+  diameter: number;
+  confidence: number;
+}
+
+/** Lost gaze has confidence 0. */
+export interface GazeSample extends Point {
+  kind: 'gaze';
+  timeS: number;
+  confidence: number;
+}
+
+/** An edge from the tracker's own blink detector. One blink sends several, and they need not pair. */
+export interface BlinkSample {
+  kind: 'blink';
+  timeS: number;
+  edge: 'onset' | 'offset';
+}
+
+/** Samples may come late, in batches and slightly out of order. */
+export type EyeSample = PupilSample | GazeSample | BlinkSample;
