@@ -2,6 +2,7 @@
 import type { Clip, TrackedObject } from '../fvid/footage.js';
 import type { EyeSample, StreamInfo } from '../gaze/sample.js';
 import type { EyeStep, SignalQuality } from '../gaze/step.js';
+import type { Estimate } from '../interest/estimate.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
 import type { Forecast } from '../interest/forecast.js';
 import type { ViewerProfile } from '../interest/profile.js';
@@ -62,10 +63,7 @@ export interface Moment {
   lookedAt: TrackedObject | null;
 }
 
-export interface Estimate {
-  mean: number;
-  sd: number;
-}
+export type { Estimate };
 
 export interface TopicBelief {
   topic: string;

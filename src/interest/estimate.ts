@@ -1,0 +1,4 @@
+export interface Estimate {
+  mean: number;
+  sd: number;
+}

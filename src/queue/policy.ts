@@ -1,0 +1,98 @@
+import type { Clip, Shot } from '../fvid/footage.js';
+import type { Estimate } from '../interest/estimate.js';
+
+export const POLICY_NAMES = ['adaptive', 'random', 'fixed', 'yoked', 'classic'] as const;
+export type PolicyName = (typeof POLICY_NAMES)[number];
+
+/** Chooses clips. Only `rank` is needed. */
+export interface Policy {
+  /**
+   * The clips that may come next. The engine draws one in proportion to `weight`, and logs that chance.
+   * It also calls this to look ahead, so keep no count of calls and draw no random numbers.
+   */
+  rank(situation: Situation): Option[];
+  /** Whether the clip on screen goes on. Asked from the shortest length to the longest, unless its option set `lengthS`. */
+  stays?(playing: Playing): boolean;
+  /** Start with two short clips of each topic, in shuffled order, before `rank` is asked. */
+  opens?: boolean;
+}
+
+export interface Option {
+  clipId: string;
+  /** Zero or more. Default 1. */
+  weight?: number;
+  /** A keyframe, the entry point that makes the smoothest cut (the default), or one drawn evenly. */
+  entry?: number | 'smoothest' | 'any';
+  /** How long it plays, if the clip lasts. Default: while `stays` says so, else 8 s. */
+  lengthS?: number;
+  /** Named terms whose sum is the logged score. */
+  parts?: Record<string, number>;
+  /** One short phrase for the operator. */
+  reason?: string;
+}
+
+/** What a policy knows at a cut. */
+export interface Situation {
+  /** Where on the stream's timeline the chosen clip will start. */
+  streamS: number;
+  /** What comes before it, oldest first. */
+  history: readonly Played[];
+  /** The clips on offer: all but the banned and the last three. Never empty. */
+  readonly clips: readonly Clip[];
+  /** The topics of those clips. */
+  topics: readonly string[];
+  /** A topic's clips on offer, unseen ones if it has any, nearest in colour to the outgoing frame first. */
+  nearest(topic: string, count: number): Clip[];
+  shot(clip: Clip): Shot;
+  durationS(clip: Clip): number;
+  /** The smoothest way into a clip. */
+  join(clip: Clip): Join;
+  /** What the belief expects of a clip, or of a topic's unseen clip. */
+  appeal(subject: Clip | string): Appeal;
+  /** A topic's mean pupil so far, with no correction for light. */
+  rawPupil(topic: string): number | null;
+}
+
+export interface Played {
+  clip: Clip;
+  streamStartS: number;
+  lengthS: number;
+}
+
+/** A cut from the outgoing frame into one entry point. */
+export interface Join {
+  entryFrame: number;
+  /** Wasserstein distance, as a share of the range from black to white, averaged over red, green and blue. */
+  colourDistance: number;
+  /** From the viewer's gaze to the incoming subject, in picture widths. */
+  gazeDistance: number;
+  /** How alike the two subjects are in kind, size and shape, 0..1. */
+  objectSimilarity: number;
+}
+
+/** 0 is an ordinary clip, and about 1 a clear favourite. */
+export interface Appeal {
+  /** The sum of the terms below. */
+  interest: Estimate;
+  topic: number;
+  objects: number;
+  action: number;
+  /** What is particular to this clip. */
+  clip: number;
+  /** Zero or less. */
+  satiation: number;
+  /** How often the clip was shown lately: each showing counts 1, and fades over minutes. */
+  repeats: number;
+}
+
+export interface Playing {
+  clip: Clip;
+  /** How long it will have played if it is cut now. */
+  playedS: number;
+  attention: 'holding' | 'falling' | 'forecast-to-fall' | 'unknown';
+  /** Interest in it now, by the belief and the evidence of this showing. */
+  interest: Estimate;
+  appeal: Appeal;
+  /** The head of the queue. */
+  next: Appeal;
+}
