@@ -1,0 +1,144 @@
+// A small Bayesian regression for each horizon, from the forecast's cues to what the network got wrong.
+// It starts at no correction, and learns only from outcomes that have already happened.
+import type { EyeStep } from '../gaze/step.js';
+import { clamp } from '../math/scalar.js';
+import { type Forecast, HORIZON_STEPS, INTERVAL_SHARE, stepNumber } from './forecast.js';
+
+const VERSION = 1;
+export const PUPIL_CUE_COUNT = 6;
+/** How far viewers differ in each weight: constant, network, light, audience, then the pupil cues. */
+const PRIOR_SD = [0.005, 0.15, 0.3, 0.2, 0.15, 0.1, 0.1, 0.1, 0.15, 0.05];
+const TERMS = PRIOR_SD.length;
+/** Neighbouring outcomes overlap, so each is worth less than its interval suggests. */
+const OVERLAP = 2;
+/** Errors beyond this many half-intervals are mostly artefacts, and count for less. */
+const OUTLIER_FROM = 2;
+const WIDENING_RATE = 0.004;
+const MAX_LOG_WIDENING = 2;
+/** A correction moves the forecast by no more than this share of the mean pupil. */
+const MAX_SHIFT = 0.3;
+
+interface HorizonFit {
+  weights: number[];
+  /** Row by row. */
+  covariance: number[];
+}
+
+/** JSON, for a returning participant's profile. It holds no unit, so it serves millimetres and pixels. */
+export interface SavedCorrection {
+  version: number;
+  horizons: HorizonFit[];
+  logWidening: number;
+}
+
+interface Awaited {
+  horizon: number;
+  terms: number[];
+  mean: number;
+  network: number;
+  halfInterval: number;
+  low: number;
+  high: number;
+}
+
+export class ForecastCorrection {
+  private readonly horizons: HorizonFit[];
+  private logWidening: number;
+  /** By the step that will tell the outcome. */
+  private readonly awaited = new Map<number, Awaited[]>();
+  private latestStep = -Infinity;
+
+  constructor(saved?: SavedCorrection) {
+    if (saved && saved.version > VERSION) {
+      throw new Error('This profile comes from a newer Fovea. Update Fovea to use it.');
+    }
+    this.horizons = saved ? saved.horizons.map(copyFit) : HORIZON_STEPS.map(priorFit);
+    this.logWidening = saved?.logWidening ?? 0;
+  }
+
+  /** Give it each step in order. A step that goes back in time drops the forecasts still awaited. */
+  observe(step: EyeStep): void {
+    const number = stepNumber(step.timeS);
+    if (number !== this.latestStep + 1) {
+      for (const due of this.awaited.keys()) {
+        if (due < number || number <= this.latestStep) this.awaited.delete(due);
+      }
+    }
+    this.latestStep = number;
+    const due = this.awaited.get(number);
+    if (!due) return;
+    this.awaited.delete(number);
+    if (step.pupil !== null) for (const outcome of due) this.learn(outcome, step.pupil);
+  }
+
+  /** Drops the forecasts still awaited, as between two separate viewings. */
+  restart(): void {
+    this.awaited.clear();
+    this.latestStep = -Infinity;
+  }
+
+  correct({ cues, ...forecast }: Forecast): Forecast {
+    if (!cues) return forecast;
+    const { mean } = cues;
+    const widening = Math.exp(this.logWidening);
+    const corrected: Forecast = { ...forecast, pupil: [], low: [], high: [] };
+    this.horizons.forEach(({ weights }, horizon) => {
+      const network = forecast.pupil[horizon]!;
+      const light = cues.light?.[horizon] ?? 0;
+      const terms = [1, network / mean - 1, light, cues.audience?.[horizon] ?? 0, ...cues.pupil];
+      const pupil = Math.max(network / 2, network + mean * clamp(dot(weights, terms), -MAX_SHIFT, MAX_SHIFT));
+      const low = Math.max(0, pupil - widening * (network - forecast.low[horizon]!));
+      const high = pupil + widening * (forecast.high[horizon]! - network);
+      corrected.pupil.push(pupil);
+      corrected.low.push(low);
+      corrected.high.push(high);
+      const due = stepNumber(forecast.originS) + HORIZON_STEPS[horizon]!;
+      if (due <= this.latestStep) return;
+      if (!this.awaited.has(due)) this.awaited.set(due, []);
+      this.awaited
+        .get(due)!
+        .push({ horizon, terms, mean, network, halfInterval: (high - low) / 2, low, high });
+    });
+    return corrected;
+  }
+
+  save(): SavedCorrection {
+    return { version: VERSION, horizons: this.horizons.map(copyFit), logWidening: this.logWidening };
+  }
+
+  private learn({ horizon, terms, mean, network, halfInterval, low, high }: Awaited, pupil: number): void {
+    const missed = pupil < low || pupil > high ? 1 : 0;
+    const logWidening = this.logWidening + WIDENING_RATE * (missed - (1 - INTERVAL_SHARE));
+    this.logWidening = clamp(logWidening, -MAX_LOG_WIDENING, MAX_LOG_WIDENING);
+
+    const { weights, covariance } = this.horizons[horizon]!;
+    const error = (pupil - network) / mean - dot(weights, terms);
+    const spread = Math.max(1e-4, halfInterval / mean);
+    const noise = OVERLAP * spread ** 2 * Math.max(1, Math.abs(error) / (OUTLIER_FROM * spread));
+    const lever = terms.map((_, row) => dot(covariance, terms, row * TERMS));
+    const variance = noise + dot(lever, terms);
+    for (let row = 0; row < TERMS; row++) {
+      const gain = lever[row]! / variance;
+      weights[row]! += gain * error;
+      for (let column = 0; column < TERMS; column++)
+        covariance[row * TERMS + column]! -= gain * lever[column]!;
+    }
+  }
+}
+
+function priorFit(): HorizonFit {
+  return {
+    weights: PRIOR_SD.map(() => 0),
+    covariance: PRIOR_SD.flatMap((sd, row) => PRIOR_SD.map((_, column) => (row === column ? sd ** 2 : 0))),
+  };
+}
+
+function copyFit({ weights, covariance }: HorizonFit): HorizonFit {
+  return { weights: [...weights], covariance: [...covariance] };
+}
+
+function dot(values: number[], terms: number[], offset = 0): number {
+  let sum = 0;
+  for (let index = 0; index < TERMS; index++) sum += values[offset + index]! * terms[index]!;
+  return sum;
+}

@@ -1,0 +1,100 @@
+import { create, type MessageInitShape, toBinary } from '@bufbuild/protobuf';
+import {
+  AttributeProto_AttributeType as AttributeType,
+  type AttributeProtoSchema,
+  ModelProtoSchema,
+  type NodeProtoSchema,
+  TensorProto_DataType as DataType,
+  type TensorProtoSchema,
+  type ValueInfoProtoSchema,
+} from 'onnx-buf';
+
+const IR_VERSION = 8n;
+const OPSET = 17n;
+
+/** A number is an integer attribute, and `{ float }` a real one. */
+export type Attribute = number | number[] | string | { float: number };
+
+/** A string stands for a size that may vary. */
+export type Shape = (number | string)[];
+
+/** Builds an ONNX model of 32-bit floats. Values are known by the names that the methods return. */
+export class OnnxGraph {
+  private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
+  private readonly constants: MessageInitShape<typeof TensorProtoSchema>[] = [];
+  private readonly inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
+  private readonly outputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
+
+  constructor(private readonly name: string) {}
+
+  input(name: string, shape: Shape): string {
+    this.inputs.push(describe(name, shape));
+    return name;
+  }
+
+  output(name: string, value: string, shape: Shape): void {
+    this.nodes.push({ opType: 'Identity', input: [value], output: [name] });
+    this.outputs.push(describe(name, shape));
+  }
+
+  floats(values: ArrayLike<number>, shape: number[]): string {
+    return this.constant(Float32Array.from(values), shape, DataType.FLOAT);
+  }
+
+  /** For shapes, axes and indices. */
+  integers(values: number[], shape = [values.length]): string {
+    return this.constant(BigInt64Array.from(values, BigInt), shape, DataType.INT64);
+  }
+
+  /** Adds an operator, and returns its output at position `outputIndex`. An empty name skips an input. */
+  op(opType: string, inputs: string[], attributes: Record<string, Attribute> = {}, outputIndex = 0): string {
+    const name = `${opType}_${this.nodes.length}`;
+    this.nodes.push({
+      opType,
+      name,
+      input: inputs,
+      output: [...new Array<string>(outputIndex).fill(''), name],
+      attribute: Object.entries(attributes).map(([key, value]) => attribute(key, value)),
+    });
+    return name;
+  }
+
+  /** The bytes of the .onnx file. */
+  encode(metadata: Record<string, string> = {}): Uint8Array {
+    const { name, nodes, constants, inputs, outputs } = this;
+    const model = create(ModelProtoSchema, {
+      irVersion: IR_VERSION,
+      producerName: 'fovea',
+      opsetImport: [{ version: OPSET }],
+      graph: { name, node: nodes, initializer: constants, input: inputs, output: outputs },
+      metadataProps: Object.entries(metadata).map(([key, value]) => ({ key, value })),
+    });
+    return toBinary(ModelProtoSchema, model);
+  }
+
+  private constant(values: Float32Array | BigInt64Array, shape: number[], dataType: DataType): string {
+    if (shape.reduce((size, length) => size * length, 1) !== values.length) {
+      throw new Error(`${values.length} values do not fill the shape [${shape}].`);
+    }
+    const name = `constant_${this.constants.length}`;
+    this.constants.push({ name, dims: shape.map(BigInt), dataType, rawData: new Uint8Array(values.buffer) });
+    return name;
+  }
+}
+
+function describe(name: string, shape: Shape): MessageInitShape<typeof ValueInfoProtoSchema> {
+  const dim = shape.map((size) => ({
+    value:
+      typeof size === 'string'
+        ? { case: 'dimParam' as const, value: size }
+        : { case: 'dimValue' as const, value: BigInt(size) },
+  }));
+  return { name, type: { value: { case: 'tensorType', value: { elemType: DataType.FLOAT, shape: { dim } } } } };
+}
+
+function attribute(name: string, value: Attribute): MessageInitShape<typeof AttributeProtoSchema> {
+  if (typeof value === 'number') return { name, type: AttributeType.INT, i: BigInt(value) };
+  if (typeof value === 'string') return { name, type: AttributeType.STRING, s: Buffer.from(value) };
+  if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
+  return { name, type: AttributeType.FLOAT, f: value.float };
+}
