@@ -1,0 +1,32 @@
+// FFmpeg's own send-and-receive calls, made synchronously, since node-av's higher layer busy-waits.
+import { AV_LOG_QUIET, AV_LOG_VERBOSE, AVERROR_EAGAIN, AVERROR_EOF } from 'node-av/constants';
+import { FFmpegError, Frame, Log, Packet } from 'node-av/lib';
+
+Log.setLevel(process.env.FOVEA_DEBUG === 'ffmpeg' ? AV_LOG_VERBOSE : AV_LOG_QUIET);
+
+/** The file itself is at fault, so trying again will not help. */
+export class UnusableVideo extends Error {}
+
+/** Throws for FFmpeg's negative results. `doing` completes "could not …". */
+export function check(result: number, doing: string): void {
+  if (result < 0) throw new Error(`could not ${doing}: ${FFmpegError.strerror(result)}`);
+}
+
+/** False when a codec or filter has nothing more to give for now. */
+export function received(result: number, doing: string): boolean {
+  if (result === AVERROR_EAGAIN || result === AVERROR_EOF) return false;
+  check(result, doing);
+  return true;
+}
+
+export function newFrame(): Frame {
+  const frame = new Frame();
+  frame.alloc();
+  return frame;
+}
+
+export function newPacket(): Packet {
+  const packet = new Packet();
+  packet.alloc();
+  return packet;
+}

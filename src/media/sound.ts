@@ -1,0 +1,91 @@
+import { AV_CHANNEL_LAYOUT_MONO, AV_CHANNEL_LAYOUT_STEREO, AV_SAMPLE_FMT_FLTP } from 'node-av/constants';
+import { Frame } from 'node-av/lib';
+import { clamp } from '../math/scalar.js';
+import { FilterChain } from './filter.js';
+import type { Span } from './pictures.js';
+import { Source } from './source.js';
+
+export const SAMPLE_RATE = 48_000;
+export const AAC_FRAME_SAMPLES = 1024;
+/** EBU R 128's programme loudness. */
+export const TARGET_LUFS = -23;
+/** More gain than this would make a roar of hiss. */
+const MOST_GAIN_DB = 24;
+/** R 128 gives this for silence, and for less than 0.4 s of sound. */
+const SILENT_LUFS = -70;
+const STEREO = `aformat=sample_fmts=fltp:sample_rates=${SAMPLE_RATE}:channel_layouts=stereo`;
+
+/** Integrated loudness by EBU R 128, as mixed to stereo. Null for silence. */
+export function measureLoudnessLufs(path: string, span?: Span): number | null {
+  let loudness = SILENT_LUFS;
+  for (const frame of filteredSound(path, ['ebur128=metadata=1'], span)) {
+    const notes = frame.getMetadata();
+    loudness = Number(notes.get('lavfi.r128.I') ?? loudness);
+    notes.free();
+    frame.free();
+  }
+  return loudness > SILENT_LUFS ? loudness : null;
+}
+
+/** A video's sound at the target loudness, in step with its picture. Whoever takes a frame frees it. */
+export function levelledSound(path: string, span?: Span): Iterable<Frame> {
+  const loudness = measureLoudnessLufs(path, span);
+  if (loudness === null) return [];
+  const gainDb = clamp(TARGET_LUFS - loudness, -Infinity, MOST_GAIN_DB);
+  return filteredSound(path, [`volume=${gainDb}dB`, 'alimiter=limit=0.89:level=0:latency=1'], span);
+}
+
+export function* soundFromSamples(mono: Float32Array): Generator<Frame> {
+  const chain = new FilterChain(`1/${SAMPLE_RATE}`, () => [STEREO]);
+  for (let from = 0; from < mono.length; from += AAC_FRAME_SAMPLES) {
+    const frame = soundFrame(mono.subarray(from, from + AAC_FRAME_SAMPLES), AV_CHANNEL_LAYOUT_MONO);
+    yield* chain.push(frame);
+    frame.free();
+  }
+  yield* chain.finish();
+}
+
+/** `sound` in the AAC encoder's frame size, and then silence without end. */
+export function* endlessSound(sound: Iterable<Frame>): Generator<Frame, never> {
+  const chain = new FilterChain(`1/${SAMPLE_RATE}`, () => [STEREO, `asetnsamples=${AAC_FRAME_SAMPLES}`]);
+  for (const frame of sound) {
+    const resized = chain.push(frame);
+    frame.free();
+    yield* resized;
+  }
+  yield* chain.finish();
+  const silence = new Float32Array(2 * AAC_FRAME_SAMPLES);
+  for (;;) yield soundFrame(silence, AV_CHANNEL_LAYOUT_STEREO);
+}
+
+function* filteredSound(path: string, filters: string[], span?: Span): Generator<Frame> {
+  const { fromS, durationS } = span ?? { fromS: 0, durationS: Infinity };
+  const source = new Source(path);
+  let nextSample = 0;
+  // The resampler trims what comes before its first timestamp, and fills gaps with silence.
+  const chain = new FilterChain(`1/${SAMPLE_RATE}`, (frame) => [
+    `aresample=async=1:first_pts=${Math.round((nextSample * frame.sampleRate) / SAMPLE_RATE)}`,
+    STEREO,
+    ...filters,
+  ]);
+  try {
+    for (const { frame, timeS } of source.sound ? source.frames(source.sound, fromS) : []) {
+      if (timeS > fromS + durationS) break;
+      frame.pts = BigInt(Math.round((timeS - fromS) * SAMPLE_RATE));
+      yield* chain.push(frame);
+      nextSample = Math.max(0, Number(frame.pts));
+    }
+    yield* chain.finish();
+  } finally {
+    source.close();
+  }
+}
+
+function soundFrame(planes: Float32Array, channelLayout: Frame['channelLayout']): Frame {
+  return Frame.fromAudioBuffer(Buffer.from(planes.buffer, planes.byteOffset, planes.byteLength), {
+    nbSamples: planes.length / channelLayout.nbChannels,
+    format: AV_SAMPLE_FMT_FLTP,
+    sampleRate: SAMPLE_RATE,
+    channelLayout,
+  });
+}

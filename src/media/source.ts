@@ -1,0 +1,149 @@
+import {
+  AV_DISPOSITION_ATTACHED_PIC,
+  AV_DISPOSITION_DEFAULT,
+  AV_NOPTS_VALUE,
+  AVDISCARD_ALL,
+  AVERROR_INVALIDDATA,
+  AVFMT_TS_DISCONT,
+  AVMEDIA_TYPE_AUDIO,
+  AVMEDIA_TYPE_VIDEO,
+  AVSEEK_FLAG_BACKWARD,
+} from 'node-av/constants';
+import {
+  avGetCodecName,
+  Codec,
+  CodecContext,
+  Dictionary,
+  FFmpegError,
+  FormatContext,
+  type Frame,
+  type Stream,
+} from 'node-av/lib';
+import { newFrame, newPacket, UnusableVideo } from './av.js';
+
+// Playlists and the like are left out: they would make FFmpeg read other files, or the network.
+const CONTAINERS = [
+  ...['mov', 'matroska', 'avi', 'mpeg', 'mpegts', 'ogg', 'gif', 'apng', 'asf', 'flv', 'mxf', 'dv', 'rm'],
+  ...['nut', 'wtv', 'ivf', 'obu', 'h264', 'hevc', 'm4v', 'mpegvideo', 'yuv4mpegpipe'],
+  ...['mp3', 'wav', 'flac', 'aac'],
+];
+/** A broadcast stream's clock may restart. A larger leap than this is a restart, not a pause. */
+const LEAP_S = 10;
+
+export interface TimedFrame {
+  /** Valid until the next frame is read. */
+  frame: Frame;
+  /** From the start of the picture stream. */
+  timeS: number;
+  durationS: number;
+}
+
+/** An opened video file, to be read once, for either its picture or its sound. */
+export class Source {
+  readonly picture: Stream;
+  readonly sound: Stream | null;
+  /** As the container claims, if it does. */
+  readonly durationS: number | null;
+  private readonly startS: number;
+  private readonly input = new FormatContext();
+
+  constructor(path: string) {
+    const options = Dictionary.fromObject({
+      protocol_whitelist: 'file',
+      format_whitelist: CONTAINERS.join(','),
+    });
+    const opened = this.input.openInputSync(`file:${path}`, null, options);
+    if (opened < 0) throw new UnusableVideo(`not a readable video (${describeOpening(opened)})`);
+    this.input.findStreamInfoSync();
+    const pictures = this.input.streams
+      .filter((stream) => stream.codecpar.codecType === AVMEDIA_TYPE_VIDEO)
+      .filter((stream) => !stream.hasDisposition(AV_DISPOSITION_ATTACHED_PIC));
+    const picture = pictures.find((stream) => stream.hasDisposition(AV_DISPOSITION_DEFAULT)) ?? pictures[0];
+    if (!picture) {
+      this.close();
+      throw new UnusableVideo('no picture: the file holds no video stream');
+    }
+    this.picture = picture;
+    const sound = this.input.streams[this.input.findBestStream(AVMEDIA_TYPE_AUDIO, -1, picture.index)];
+    this.sound = sound && Codec.findDecoder(sound.codecpar.codecId) ? sound : null;
+    this.durationS = this.input.duration > 0n ? Number(this.input.duration) / 1e6 : null;
+    this.startS = picture.startTime === AV_NOPTS_VALUE ? 0 : seconds(picture.startTime, picture);
+  }
+
+  /** Decodes one stream, from the last keyframe before `fromS`. Damaged packets are passed over. */
+  *frames(stream: Stream, fromS = 0): Generator<TimedFrame> {
+    for (const other of this.input.streams) if (other.index !== stream.index) other.discard = AVDISCARD_ALL;
+    if (fromS > 0) {
+      this.input.seekFrameSync(-1, BigInt(Math.round((this.startS + fromS) * 1e6)), AVSEEK_FLAG_BACKWARD);
+    }
+    const mayLeap = this.input.iformat?.hasFlags(AVFMT_TS_DISCONT);
+    const rate = stream.avgFrameRate.num > 0 ? stream.avgFrameRate : stream.rFrameRate;
+    const usualS = rate.num > 0 ? rate.den / rate.num : 1 / 25;
+    let offsetS = -this.startS;
+    let expectedS: number | null = null;
+    for (const frame of this.decode(stream)) {
+      const stamp = frame.bestEffortTimestamp;
+      let timeS: number = stamp === AV_NOPTS_VALUE ? (expectedS ?? 0) : seconds(stamp, stream) + offsetS;
+      if (mayLeap && expectedS !== null && (timeS < expectedS - 1 || timeS > expectedS + LEAP_S)) {
+        offsetS += expectedS - timeS;
+        timeS = expectedS;
+      }
+      const durationS = frame.isVideo()
+        ? seconds(frame.duration, stream) || usualS
+        : frame.nbSamples / frame.sampleRate;
+      expectedS = timeS + durationS;
+      yield { frame, timeS, durationS };
+    }
+  }
+
+  close(): void {
+    this.input.closeInputSync();
+  }
+
+  private *decode(stream: Stream): Generator<Frame> {
+    const decoder = openDecoder(stream);
+    const [packet, frame] = [newPacket(), newFrame()];
+    try {
+      for (let more = true; more; packet.unref()) {
+        more = this.input.readFrameSync(packet) >= 0;
+        if (more && packet.streamIndex !== stream.index) continue;
+        decoder.sendPacketSync(more ? packet : null);
+        for (let result; (result = decoder.receiveFrameSync(frame)) >= 0 || result === AVERROR_INVALIDDATA;) {
+          if (result >= 0) yield frame;
+        }
+      }
+    } finally {
+      frame.free();
+      packet.free();
+      decoder.freeContext();
+    }
+  }
+}
+
+function openDecoder(stream: Stream): CodecContext {
+  const name = avGetCodecName(stream.codecpar.codecId);
+  // Only libvpx reads WebM's transparency.
+  const codec = stream.metadata?.get('alpha_mode')
+    ? Codec.findDecoderByName(name === 'vp8' ? ('libvpx' as never) : ('libvpx-vp9' as never))
+    : Codec.findDecoder(stream.codecpar.codecId);
+  if (!codec) throw new UnusableVideo(`no decoder for its codec (${name})`);
+  const decoder = new CodecContext();
+  decoder.allocContext3(codec);
+  decoder.parametersToContext(stream.codecpar);
+  decoder.pktTimebase = stream.timeBase;
+  decoder.threadCount = 0;
+  const opened = decoder.open2Sync(codec, null);
+  if (opened < 0) throw new UnusableVideo(`its ${name} stream is damaged (${FFmpegError.strerror(opened)})`);
+  return decoder;
+}
+
+function seconds(stamp: bigint, { timeBase }: Stream): number {
+  return (Number(stamp) * timeBase.num) / timeBase.den;
+}
+
+function describeOpening(result: number): string {
+  const error = new FFmpegError(result);
+  return error.isInvalidData || error.isEINVAL || error.isEOF
+    ? 'damaged, cut short, or another kind of file'
+    : error.message;
+}
