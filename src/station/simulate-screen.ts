@@ -1,0 +1,139 @@
+import { Engine } from '../engine/engine.js';
+import type { Cut, EngineInput, EngineOutput } from '../engine/messages.js';
+import type { Clip, FootageLookup } from '../fvid/footage.js';
+import type { EyeSample, StreamInfo } from '../gaze/sample.js';
+import { STEPS_PER_S } from '../gaze/step.js';
+import { BRIGHTNESS_SEQUENCE } from '../interest/brightness-sequence.js';
+import type { ForecastRequest } from '../interest/forecast-window.js';
+import type { Forecast } from '../interest/forecast.js';
+import type { ViewerProfile } from '../interest/profile.js';
+import type { Policy } from '../queue/policy.js';
+import { frameAt, streamTimeS } from '../queue/segment.js';
+import type { Settings } from '../queue/settings.js';
+import type { Sight } from '../simulation/watcher.js';
+
+/** A `Watcher` is one. A recording is another, and ignores the sight. */
+export interface EyeSource {
+  info: StreamInfo;
+  /** The samples from `fromS` up to, but not at, `toS`. Calls come in order and leave no gaps. */
+  watch(fromS: number, toS: number, sight: Sight): EyeSample[];
+}
+
+export interface HeadlessSession {
+  seed: number;
+  settings: Settings;
+  policy?: Policy;
+  profile?: ViewerProfile | null;
+  clips: Clip[];
+  footage: FootageLookup;
+  eyes: EyeSource;
+  /** Without one, requests for a forecast go unanswered. */
+  forecaster?: { forecast(request: ForecastRequest): Promise<Forecast> } | null;
+  /** Session seconds, the brightness sequence included. */
+  durationS: number;
+  /** Show the flat greys before the first clip. */
+  brightnessSequence?: boolean;
+  /** Sees every input, with the outputs that it gave. */
+  onStep?: (input: EngineInput, outputs: EngineOutput[]) => void;
+}
+
+/** Runs a whole session as fast as it can, with a perfect player in place of a screen. */
+export async function runHeadless(session: HeadlessSession): Promise<void> {
+  const { seed, settings, profile = null, clips, eyes, forecaster } = session;
+  const engine = new Engine(session.footage, session.policy);
+  const requests: ForecastRequest[] = [];
+  const feed = (input: EngineInput): void => {
+    const outputs = engine.step(input);
+    session.onStep?.(input, outputs);
+    for (const output of outputs) {
+      if (output.type === 'cut') screen.add(output);
+      else if (output.type === 'forecast-request' && forecaster) requests.push(output.request);
+    }
+  };
+  const screen = new HeadlessScreen(session, feed);
+
+  feed({ type: 'start', seed, settings, profile });
+  feed({ type: 'stream', info: eyes.info });
+  feed({ type: 'library', added: clips, removedIds: [] });
+  feed({ type: 'tick', timeS: 0 });
+  const ticks = Math.round(session.durationS * STEPS_PER_S);
+  for (let tick = 1; tick <= ticks; tick++) {
+    const timeS = tick / STEPS_PER_S;
+    const samples = screen.show((tick - 1) / STEPS_PER_S, timeS);
+    if (samples.length > 0) feed({ type: 'samples', samples });
+    feed({ type: 'tick', timeS });
+    while (requests.length > 0)
+      feed({ type: 'forecast', forecast: await forecaster!.forecast(requests.shift()!) });
+  }
+}
+
+/** Times that differ by less than this are one time, and differ only by rounding. */
+const SAME_TIME_S = 1e-6;
+
+/** Follows the engine's cuts, reports as the player does, and shows each frame to the eyes. */
+class HeadlessScreen {
+  /** The cut on screen, then those to come. */
+  private timeline: Cut[] = [];
+  private confirmed: Cut | null = null;
+  private readonly greys: { luminance: number; untilS: number }[];
+  /** The session time at which the stream starts. */
+  private readonly startS: number;
+
+  constructor(
+    private readonly session: HeadlessSession,
+    private readonly report: (input: EngineInput) => void,
+  ) {
+    let untilS = 0;
+    this.greys = (session.brightnessSequence ? BRIGHTNESS_SEQUENCE : []).map(({ luminance, durationS }) => ({
+      luminance,
+      untilS: (untilS += durationS),
+    }));
+    this.startS = untilS;
+  }
+
+  add(cut: Cut): void {
+    this.timeline = [
+      ...this.timeline.filter(({ segment }) => segment.streamStartS < cut.segment.streamStartS),
+      cut,
+    ];
+  }
+
+  show(fromS: number, toS: number): EyeSample[] {
+    const { eyes, footage } = this.session;
+    const grey = this.greys.find(({ untilS }) => fromS < untilS - SAME_TIME_S);
+    if (grey) {
+      this.report({ type: 'flat', timeS: fromS, luminance: grey.luminance });
+      return eyes.watch(fromS, toS, grey);
+    }
+    const samples: EyeSample[] = [];
+    for (let timeS = fromS; timeS < toS - SAME_TIME_S;) {
+      const streamS = timeS - this.startS;
+      const cut = this.cutAt(streamS);
+      const { segment } = cut;
+      const frame = frameAt(segment, streamS);
+      if (timeS === fromS || cut !== this.confirmed) {
+        this.confirmed = cut;
+        this.report({ type: 'shown', timeS, segmentIndex: segment.index, frame });
+      }
+      const frameEndS = Math.min(
+        streamTimeS(segment, frame + 1),
+        this.timeline[1]?.segment.streamStartS ?? Infinity,
+      );
+      if (frameEndS <= streamS + SAME_TIME_S)
+        throw new Error(`The stream ran out after ${streamS.toFixed(1)} s.`);
+      const untilS = Math.min(toS, this.startS + frameEndS);
+      samples.push(
+        ...eyes.watch(timeS, untilS, { clip: cut.choice.clip, frame: footage(segment.hash).frame(frame) }),
+      );
+      timeS = untilS;
+    }
+    return samples;
+  }
+
+  private cutAt(streamS: number): Cut {
+    while (this.timeline[1] && this.timeline[1].segment.streamStartS <= streamS + SAME_TIME_S)
+      this.timeline.shift();
+    if (!this.timeline[0]) throw new Error('There is no clip that can be played.');
+    return this.timeline[0];
+  }
+}
