@@ -2,12 +2,16 @@
 import type { Clip, TrackedObject } from '../fvid/footage.js';
 import type { EyeSample, StreamInfo } from '../gaze/sample.js';
 import type { EyeStep, SignalQuality } from '../gaze/step.js';
+import type { Attention } from '../interest/attention.js';
 import type { Estimate } from '../interest/estimate.js';
+import type { Evidence } from '../interest/evidence.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
 import type { Forecast } from '../interest/forecast.js';
 import type { ViewerProfile } from '../interest/profile.js';
-import type { Segment } from '../queue/segment.js';
+import type { Cut, RankedClip } from '../queue/cut.js';
 import type { Settings } from '../queue/settings.js';
+
+export type { Cut, Estimate, Evidence, RankedClip };
 
 export type Command = { name: 'skip' } | { name: 'pin' | 'ban' | 'unban'; clipId: string };
 
@@ -29,29 +33,6 @@ export type EngineInput =
   | { type: 'library'; added: Clip[]; removedIds: string[] }
   | { type: 'forecast'; forecast: Forecast };
 
-export interface RankedClip {
-  clip: Clip;
-  entryFrame: number;
-  score: number;
-  /** Named terms that sum to the score. */
-  parts: Record<string, number>;
-  /** One short phrase for the operator. */
-  reason: string;
-}
-
-/** A committed cut. It replaces whatever the timeline held from `segment.streamStartS` on. */
-export interface Cut {
-  type: 'cut';
-  timeS: number;
-  phase: 'opening' | 'ranked';
-  /** Why the last clip ends here. */
-  cause: string;
-  segment: Segment;
-  choice: RankedClip;
-  /** The chance that the policy had of making this choice. */
-  probability: number;
-}
-
 /** The eyes joined with the frame that they saw. Ten a second, a little behind real time. */
 export interface Moment {
   type: 'moment';
@@ -62,8 +43,6 @@ export interface Moment {
   correctedPupil: number | null;
   lookedAt: TrackedObject | null;
 }
-
-export type { Estimate };
 
 export interface TopicBelief {
   topic: string;
@@ -80,25 +59,11 @@ export interface Outlook {
   topics: TopicBelief[];
   /** The head of the queue, best first. */
   queue: RankedClip[];
-  attention: 'holding' | 'falling' | 'forecast-to-fall' | 'unknown';
+  attention: Attention;
   likeliestNext: TrackedObject | null;
   quality: SignalQuality;
   /** Pupil change per tenfold rise in light, in the stream's unit. */
   lightSlope: Estimate | null;
-}
-
-/** Evidence of interest over one second, or over a whole segment once it has ended. */
-export interface Evidence {
-  type: 'evidence';
-  span: 'second' | 'segment';
-  fromS: number;
-  toS: number;
-  segmentIndex: number;
-  clipId: string;
-  /** Null when nothing was measured. */
-  interest: Estimate | null;
-  /** Seconds of gaze on each kind of object. */
-  dwellS: Record<string, number>;
 }
 
 export type EngineOutput =

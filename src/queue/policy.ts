@@ -1,5 +1,12 @@
 import type { Clip, Shot } from '../fvid/footage.js';
+import type { Attention } from '../interest/attention.js';
 import type { Estimate } from '../interest/estimate.js';
+import type { Appeal } from '../interest/taste.js';
+
+export type { Appeal };
+
+/** How long a clip plays when nothing says otherwise. */
+export const USUAL_LENGTH_S = 8;
 
 export const POLICY_NAMES = ['adaptive', 'random', 'fixed', 'yoked', 'classic'] as const;
 export type PolicyName = (typeof POLICY_NAMES)[number];
@@ -21,8 +28,8 @@ export interface Option {
   clipId: string;
   /** Zero or more. Default 1. */
   weight?: number;
-  /** A keyframe, the entry point that makes the smoothest cut (the default), or one drawn evenly. */
-  entry?: number | 'smoothest' | 'any';
+  /** The keyframe at or before a frame, the smoothest entry point (the default), the nearest in colour, or one drawn evenly. */
+  entry?: number | 'smoothest' | 'nearest-colour' | 'any';
   /** How long it plays, if the clip lasts. Default: while `stays` says so, else 8 s. */
   lengthS?: number;
   /** Named terms whose sum is the logged score. */
@@ -43,6 +50,8 @@ export interface Situation {
   topics: readonly string[];
   /** A topic's clips on offer, unseen ones if it has any, nearest in colour to the outgoing frame first. */
   nearest(topic: string, count: number): Clip[];
+  /** Any clip that can be played, the last three included. */
+  find(clipId: string): Clip | null;
   shot(clip: Clip): Shot;
   durationS(clip: Clip): number;
   /** The smoothest way into a clip. */
@@ -70,26 +79,11 @@ export interface Join {
   objectSimilarity: number;
 }
 
-/** 0 is an ordinary clip, and about 1 a clear favourite. */
-export interface Appeal {
-  /** The sum of the terms below. */
-  interest: Estimate;
-  topic: number;
-  objects: number;
-  action: number;
-  /** What is particular to this clip. */
-  clip: number;
-  /** Zero or less. */
-  satiation: number;
-  /** How often the clip was shown lately: each showing counts 1, and fades over minutes. */
-  repeats: number;
-}
-
 export interface Playing {
   clip: Clip;
   /** How long it will have played if it is cut now. */
   playedS: number;
-  attention: 'holding' | 'falling' | 'forecast-to-fall' | 'unknown';
+  attention: Attention;
   /** Interest in it now, by the belief and the evidence of this showing. */
   interest: Estimate;
   appeal: Appeal;
