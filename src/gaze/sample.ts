@@ -46,3 +46,12 @@ export interface BlinkSample {
 
 /** Samples may come late, in batches and slightly out of order. */
 export type EyeSample = PupilSample | GazeSample | BlinkSample;
+
+/** Pupil's own floor. A sample below it is not a measurement. */
+export const MIN_CONFIDENCE = 0.6;
+
+/** A 24-inch screen from 70 cm, for when nobody has measured. */
+export const DEFAULT_PICTURE_ANGLES = { widthDeg: 40, heightDeg: 23 };
+
+/** Pupil Core's scene camera with its wide lens, at its default 1280×720. */
+export const SCENE_ANGLES = { widthDeg: 99, heightDeg: 53 };

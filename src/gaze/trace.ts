@@ -1,0 +1,85 @@
+/** Measured gaze in degrees, in strictly rising time. Lost samples are left out. The arrays may be longer. */
+export interface GazeTrace {
+  length: number;
+  timeS: Float64Array;
+  xDeg: Float64Array;
+  yDeg: Float64Array;
+}
+
+/** A label is an index into `MOVEMENTS`. */
+export const MOVEMENTS = ['fixation', 'saccade', 'pso', 'pursuit', 'blink', 'lost'] as const;
+export const FIXATION = 0;
+export const SACCADE = 1;
+export const PSO = 2;
+export const PURSUIT = 3;
+export const BLINK = 4;
+export const LOST = 5;
+
+/** Labels every sample of a trace. The result may be longer, and is valid until the next call. */
+export type Classifier = (trace: GazeTrace) => Uint8Array;
+
+/** A trace that grows at its end and is trimmed at its start, without allocating as it slides. */
+export class TraceBuffer implements GazeTrace {
+  length = 0;
+  timeS = new Float64Array(64);
+  xDeg = new Float64Array(64);
+  yDeg = new Float64Array(64);
+
+  /** A sample that is no later than the last one is ignored. */
+  add(timeS: number, xDeg: number, yDeg: number): void {
+    if (this.length > 0 && timeS <= this.timeS[this.length - 1]!) return;
+    if (this.length === this.timeS.length) {
+      this.timeS = doubled(this.timeS);
+      this.xDeg = doubled(this.xDeg);
+      this.yDeg = doubled(this.yDeg);
+    }
+    this.timeS[this.length] = timeS;
+    this.xDeg[this.length] = xDeg;
+    this.yDeg[this.length++] = yDeg;
+  }
+
+  /** Drops the samples up to and including this time. */
+  dropThrough(timeS: number): void {
+    const count = indexAfter(this, timeS);
+    if (count === 0) return;
+    this.timeS.copyWithin(0, count, this.length);
+    this.xDeg.copyWithin(0, count, this.length);
+    this.yDeg.copyWithin(0, count, this.length);
+    this.length -= count;
+  }
+}
+
+/** The index of the first sample later than this time, or the trace's length. */
+export function indexAfter(trace: GazeTrace, timeS: number): number {
+  let low = 0;
+  let high = trace.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (trace.timeS[middle]! <= timeS) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The least-squares slope of `values` against time, over the samples from `from` up to but not `to`. */
+export function slopePerS(timeS: Float64Array, values: Float64Array, from: number, to: number): number {
+  let sumT = 0;
+  let sumV = 0;
+  let sumTT = 0;
+  let sumTV = 0;
+  for (let index = from; index < to; index++) {
+    const t = timeS[index]! - timeS[from]!;
+    sumT += t;
+    sumV += values[index]!;
+    sumTT += t * t;
+    sumTV += t * values[index]!;
+  }
+  const spread = (to - from) * sumTT - sumT * sumT;
+  return spread > 0 ? ((to - from) * sumTV - sumT * sumV) / spread : 0;
+}
+
+function doubled(values: Float64Array): Float64Array<ArrayBuffer> {
+  const larger = new Float64Array(values.length * 2);
+  larger.set(values);
+  return larger;
+}
