@@ -1,0 +1,22 @@
+// A video's author and licence travel beside it as `<video>.credit.json`, and ingest copies them into the .fvid.
+import { existsSync, readFileSync } from 'node:fs';
+import type { Credit } from '../fvid/footage.js';
+
+export const creditPath = (videoPath: string): string => `${videoPath}.credit.json`;
+
+export async function readCredit(videoPath: string): Promise<Credit | null> {
+  const path = creditPath(videoPath);
+  if (!existsSync(path)) return null;
+  const { creditSchema } = await import('../fvid/check.js');
+  let content: unknown;
+  try {
+    content = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    throw new Error(`its credit ${path} is not JSON in UTF-8 (${(error as Error).message})`, {
+      cause: error,
+    });
+  }
+  const { data, error } = creditSchema.safeParse(content);
+  if (data) return data;
+  throw new Error(`its credit ${path} needs text for "${error.issues[0]!.path.join('.') || 'title'}"`);
+}

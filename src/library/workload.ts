@@ -1,0 +1,126 @@
+// Spreads the files that need work over child processes.
+import { availableParallelism } from 'node:os';
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { clamp } from '../math/scalar.js';
+import * as vision from '../vision/finder.js';
+import type { Catalogue } from './catalogue.js';
+import type { IngestOptions } from './ingest.js';
+import { diskFault, IngestStopped, type Intake, type Pending, takeIn } from './intake.js';
+import { LEAD_IN_HEIGHT, makeLeadIns } from './lead-ins.js';
+import type { Offers } from './offers.js';
+import { sweepPartials } from './store.js';
+import { Wishes } from './wishes.js';
+import { Worker } from './worker.js';
+
+const BUSY_PAUSE_MS = 200;
+/** Long enough to find that a model is already on disk. */
+const DETECTOR_GRACE_MS = 300;
+
+export async function workThrough(
+  pending: Pending[],
+  { catalogue, wishes, offers }: { catalogue: Catalogue; wishes: Wishes; offers: Offers },
+  options: IngestOptions,
+): Promise<void> {
+  const ended = new AbortController();
+  const signal = AbortSignal.any([ended.signal, ...(options.signal ? [options.signal] : [])]);
+  const aborted = new Promise<never>((_, reject) =>
+    signal.addEventListener('abort', () => reject(signal.reason)),
+  );
+  aborted.catch(() => {});
+  let ready: Promise<Wishes> | undefined;
+  const intake: Intake = {
+    catalogue,
+    folder: options.home.footage,
+    wishes,
+    wishesWhenReady: () => (ready ??= Promise.race([fetchDetector(wishes, options, signal), aborted])),
+    signal,
+  };
+  const jobs = options.jobs ?? clamp(Math.floor(availableParallelism() / (options.background ? 4 : 2)), 1, 4);
+  const workers = Array.from({ length: Math.min(jobs, pending.length) }, () => new Worker());
+  const stopWorkers = (): Promise<unknown> => Promise.all(workers.map((worker) => worker.stop()));
+  signal.addEventListener('abort', stopWorkers);
+
+  const queue = [...pending];
+  const advance = progressOver(pending, options);
+  const runLane = async (worker: Worker): Promise<void> => {
+    for (let file; !signal.aborted && (file = queue.shift());) {
+      if (options.background && offers.playableS > 0) worker.lowerPriority();
+      const taken = await takeIn(file, intake, worker, advance.bind(null, file)).catch(
+        (error: Error) => error,
+      );
+      if (signal.aborted) return;
+      if (taken instanceof IngestStopped) throw taken;
+      if (taken instanceof Error && taken.name === 'SqliteError')
+        throw diskFault(options.home.root, taken.message);
+      if (taken === 'busy') {
+        queue.push(file);
+        await sleep(BUSY_PAUSE_MS);
+        continue;
+      }
+      advance(file, 1);
+      if (taken instanceof Error) offers.skip(file.path, taken.message);
+      else if (taken !== 'lead-in') offers.addSources([taken]);
+    }
+  };
+
+  let lanes: Promise<void>[] = [];
+  try {
+    if (options.background) {
+      let isReady = false;
+      const settled = intake
+        .wishesWhenReady()
+        .catch(() => {})
+        .then(() => (isReady = true));
+      await Promise.race([settled, sleep(DETECTOR_GRACE_MS, null, { ref: false })]);
+      const height = Math.min(LEAD_IN_HEIGHT, wishes.recipe.maxHeight);
+      const cheap = new Wishes({ home: options.home, fps: options.fps, height, detector: 'motion' });
+      await makeLeadIns(pending, intake, { worker: workers[0]!, offers, cheap }, () => isReady);
+    }
+    await Promise.all((lanes = workers.map(runLane)));
+  } finally {
+    ended.abort();
+    await Promise.allSettled([...lanes, stopWorkers()]);
+    sweepPartials(intake.folder);
+  }
+}
+
+async function fetchDetector(wishes: Wishes, options: IngestOptions, signal: AbortSignal): Promise<Wishes> {
+  try {
+    await (vision as any).prepareObjectFinder?.({
+      ...wishes.finder,
+      signal,
+      onProgress: ({ name, doneBytes, totalBytes }: any) =>
+        options.onProgress?.({ stage: 'download', share: doneBytes / totalBytes || 0, detail: name }),
+    });
+    return wishes;
+  } catch (error) {
+    const { message } = error as Error;
+    const line = message.includes('--detector motion')
+      ? message
+      : `${message} --detector motion needs no model.`;
+    if (signal.aborted || !options.background || options.detector !== undefined)
+      throw new IngestStopped(line);
+    options.onWarning?.(`${line} Going on with that for now.`);
+    return new Wishes({ ...options, detector: 'motion', labels: undefined });
+  }
+}
+
+/** Weighs files by their size, which is all that is known before they are opened. */
+function progressOver(
+  files: Pending[],
+  { onProgress }: IngestOptions,
+): (file: Pending, share: number) => void {
+  const totalBytes = files.reduce((total, { bytes }) => total + bytes + 1, 0);
+  const shares = new Map<Pending, number>();
+  let doneBytes = 0;
+  return (file, share) => {
+    doneBytes += (share - (shares.get(file) ?? 0)) * (file.bytes + 1);
+    shares.set(file, share);
+    onProgress?.({
+      stage: 'ingest',
+      share: clamp(doneBytes / totalBytes, 0, 1),
+      detail: basename(file.path),
+    });
+  };
+}
