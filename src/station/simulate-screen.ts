@@ -40,7 +40,7 @@ export interface HeadlessSession {
 /** Runs a whole session as fast as it can, with a perfect player in place of a screen. */
 export async function runHeadless(session: HeadlessSession): Promise<void> {
   const { seed, settings, profile = null, clips, eyes, forecaster } = session;
-  const engine = new Engine(session.footage, session.policy);
+  const engine = new Engine({ footage: session.footage, policy: session.policy });
   const requests: ForecastRequest[] = [];
   const feed = (input: EngineInput): void => {
     const outputs = engine.step(input);

@@ -1,5 +1,6 @@
 import type { Random } from '../../math/random.js';
 import { between } from '../draws.js';
+import type { SceneName } from './contents.js';
 import { drawDolphin } from './dolphin.js';
 import { hills, palm, peaks } from './land.js';
 import { motes } from './motes.js';
@@ -154,9 +155,8 @@ function splash(brush: Brush, [x, y]: Spot, age: number): void {
   }
 }
 
-export const DOLPHIN_SCENES: Scene[] = [
-  {
-    name: 'over the reef',
+export const DOLPHIN_SCENES: Record<SceneName<'dolphin'>, Scene> = {
+  'over the reef': {
     ambience: 'deep',
     back: (brush, random) =>
       reef(brush, random, ['#22a4c4', '#0f76ac', '#0a508c', '#08366c'], '#ccfff6', [
@@ -167,8 +167,7 @@ export const DOLPHIN_SCENES: Scene[] = [
     act: [glide(lightOf('#f4ffff'), 1), motes(40, '#d8f8ff', [3, -26])],
     front: seabed,
   },
-  {
-    name: 'leaping by moonlight',
+  'leaping by moonlight': {
     ambience: 'surf',
     back(brush, random) {
       band(brush, 0, 332, ['#070c2c', '#14245a', '#3a4c8c']);
@@ -184,8 +183,7 @@ export const DOLPHIN_SCENES: Scene[] = [
     },
     act: [leaps(lightOf('#d0dcf8'))],
   },
-  {
-    name: 'the pod races by',
+  'the pod races by': {
     ambience: 'deep',
     back: (brush, random) =>
       reef(brush, random, ['#24a8ac', '#0e7c98', '#095478', '#06385c'], '#e4ffe4', [
@@ -196,8 +194,7 @@ export const DOLPHIN_SCENES: Scene[] = [
     act: [race(lightOf('#f4fff8')), motes(56, '#e0fff8', [-20, -48])],
     front: seabed,
   },
-  {
-    name: 'deep blue',
+  'deep blue': {
     ambience: 'deep',
     back: (brush, random) =>
       reef(brush, random, ['#123c7c', '#0b2860', '#081a48', '#050f30'], '#78b4ff', [
@@ -208,4 +205,4 @@ export const DOLPHIN_SCENES: Scene[] = [
     act: [glide(lightOf('#b0ccf4'), -1), motes(60, '#7cf0ff', [4, -10])],
     front: seabed,
   },
-];
+};

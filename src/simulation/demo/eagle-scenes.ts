@@ -1,4 +1,5 @@
 import type { Random } from '../../math/random.js';
+import type { SceneName } from './contents.js';
 import { drawEagle } from './eagle.js';
 import { hills, peaks, pines } from './land.js';
 import { band, type Brush, HEIGHT, type Light, lightOf, mix, placed, spots, WIDTH } from './paint.js';
@@ -72,9 +73,8 @@ function swoop(lit: Light, facing: number): Act {
   };
 }
 
-export const EAGLE_SCENES: Scene[] = [
-  {
-    name: 'above the peaks',
+export const EAGLE_SCENES: Record<SceneName<'eagle'>, Scene> = {
+  'above the peaks': {
     ambience: 'wind',
     back(brush, random) {
       band(brush, 0, HEIGHT, ['#3f8cd8', '#84c0ee', '#d4ecf8', '#d4ecf8']);
@@ -84,8 +84,7 @@ export const EAGLE_SCENES: Scene[] = [
     },
     act: [soar(lightOf('#ffffff'), -1)],
   },
-  {
-    name: 'hunting at dusk',
+  'hunting at dusk': {
     ambience: 'wind',
     back(brush, random) {
       band(brush, 0, HEIGHT, ['#34306c', '#8c5488', '#ec8c6c', '#ec8c6c']);
@@ -96,8 +95,7 @@ export const EAGLE_SCENES: Scene[] = [
     },
     act: [swoop(lightOf('#ffdcd0'), 1)],
   },
-  {
-    name: 'sunrise flight',
+  'sunrise flight': {
     ambience: 'wind',
     back(brush, random) {
       band(brush, 0, HEIGHT, ['#5ca4c4', '#b8d0c4', '#fcdca0', '#fcdca0']);
@@ -107,8 +105,7 @@ export const EAGLE_SCENES: Scene[] = [
     },
     act: [swoop(lightOf('#fff8ec'), -1)],
   },
-  {
-    name: 'under the moon',
+  'under the moon': {
     ambience: 'wind',
     back(brush, random) {
       band(brush, 0, HEIGHT, ['#1c2c60', '#40609c', '#7c9cc4', '#7c9cc4']);
@@ -119,4 +116,4 @@ export const EAGLE_SCENES: Scene[] = [
     },
     act: [soar(lightOf('#dce4fc'), 1)],
   },
-];
+};

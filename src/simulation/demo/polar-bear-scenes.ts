@@ -1,5 +1,6 @@
 import type { Random } from '../../math/random.js';
 import { between } from '../draws.js';
+import type { SceneName } from './contents.js';
 import { hills, peaks } from './land.js';
 import { motes } from './motes.js';
 import {
@@ -73,9 +74,8 @@ const [DAY, DAWN, NIGHT, DUSK] = [
   lightOf('#9c94cc'),
 ];
 
-export const POLAR_BEAR_SCENES: Scene[] = [
-  {
-    name: 'run across the ice',
+export const POLAR_BEAR_SCENES: Record<SceneName<'polar bear'>, Scene> = {
+  'run across the ice': {
     ambience: 'wind',
     back(brush, random) {
       band(brush, 0, 306, ['#6db4ec', '#b0dcf8', '#eef8ff']);
@@ -86,8 +86,7 @@ export const POLAR_BEAR_SCENES: Scene[] = [
     act: [chase(drawPolarBear, DAY, 480, -1), motes(60, '#ffffff', [70, 34])],
     front: snowbank(DAY),
   },
-  {
-    name: 'northern lights',
+  'northern lights': {
     ambience: 'wind',
     back(brush, random) {
       band(brush, 0, 306, ['#0a1538', '#14325c', '#2c6a84']);
@@ -99,8 +98,7 @@ export const POLAR_BEAR_SCENES: Scene[] = [
     act: [stroll(drawPolarBear, lightOf('#c4e0f0'), 476, 1), motes(40, '#ffffff', [-8, 20])],
     front: snowbank(NIGHT),
   },
-  {
-    name: 'midnight sun',
+  'midnight sun': {
     ambience: 'wind',
     back(brush, random) {
       band(brush, 0, 306, ['#a6b8ea', '#f2cfdc', '#ffeccc']);
@@ -111,8 +109,7 @@ export const POLAR_BEAR_SCENES: Scene[] = [
     act: [stroll(drawPolarBear, lightOf('#fffaf4'), 476, -1), motes(36, '#ffffff', [10, 18])],
     front: snowbank(DAWN),
   },
-  {
-    name: 'polar dusk',
+  'polar dusk': {
     ambience: 'wind',
     back(brush, random) {
       band(brush, 0, 306, ['#1c1c52', '#54428c', '#c880a4']);
@@ -123,4 +120,4 @@ export const POLAR_BEAR_SCENES: Scene[] = [
     act: [chase(drawPolarBear, lightOf('#e0d8f4'), 480, 1), motes(70, '#ffffff', [-80, 44])],
     front: snowbank(DUSK),
   },
-];
+};

@@ -9,7 +9,6 @@ export type Act = (brush: Brush, timeS: number) => void;
 
 /** One demo clip: moving things between two still layers. The camera never moves. */
 export interface Scene {
-  name: string;
   ambience: Ambience;
   back(brush: Brush, random: Random): void;
   act: Act[];

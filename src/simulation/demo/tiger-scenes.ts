@@ -1,5 +1,6 @@
 import type { Random } from '../../math/random.js';
 import { between } from '../draws.js';
+import type { SceneName } from './contents.js';
 import { bamboo, fern, grass, hills, palm, peaks } from './land.js';
 import { motes } from './motes.js';
 import { band, type Brush, glow, HEIGHT, lightOf, mix, spots, WIDTH } from './paint.js';
@@ -48,9 +49,8 @@ function undergrowth(colour: string): Scene['front'] {
   };
 }
 
-export const TIGER_SCENES: Scene[] = [
-  {
-    name: 'morning in the bamboo',
+export const TIGER_SCENES: Record<SceneName<'tiger'>, Scene> = {
+  'morning in the bamboo': {
     ambience: 'jungle',
     back(brush, random) {
       band(brush, 0, HEIGHT, ['#6fae7c', '#bcd88e', '#d9e29a', '#7fae62']);
@@ -61,8 +61,7 @@ export const TIGER_SCENES: Scene[] = [
     act: [stroll(drawTiger, lightOf('#ffffff'), 474, 1), motes(24, '#fffbd0', [8, 5])],
     front: undergrowth('#0c3328'),
   },
-  {
-    name: 'moonlit chase',
+  'moonlit chase': {
     ambience: 'jungle',
     back(brush, random) {
       band(brush, 0, 400, ['#0d1438', '#23306a', '#585c98']);
@@ -73,8 +72,7 @@ export const TIGER_SCENES: Scene[] = [
     act: [chase(drawTiger, lightOf('#c8bcd8'), 480, -1), motes(26, '#e6ff8c', [10, -6])],
     front: undergrowth('#070d20'),
   },
-  {
-    name: 'golden chase',
+  'golden chase': {
     ambience: 'jungle',
     back(brush, random) {
       band(brush, 0, 400, ['#b8605e', '#eb9660', '#fbd484']);
@@ -85,8 +83,7 @@ export const TIGER_SCENES: Scene[] = [
     act: [chase(drawTiger, lightOf('#fff4e4'), 480, 1), motes(22, '#fff0c0', [24, -4])],
     front: undergrowth('#261c20'),
   },
-  {
-    name: 'fireflies',
+  fireflies: {
     ambience: 'jungle',
     back(brush, random) {
       band(brush, 0, HEIGHT, ['#0b2234', '#1b4c5c', '#2f6e70', '#12343c']);
@@ -97,4 +94,4 @@ export const TIGER_SCENES: Scene[] = [
     act: [stroll(drawTiger, lightOf('#c4c4d0'), 474, -1), motes(44, '#e6ff8c', [5, -7])],
     front: undergrowth('#030f16'),
   },
-];
+};
