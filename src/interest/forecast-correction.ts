@@ -57,7 +57,7 @@ export class ForecastCorrection {
   }
 
   /** Give it each step in order. A step that goes back in time drops the forecasts still awaited. */
-  observe(step: EyeStep): void {
+  observe(step: Pick<EyeStep, 'timeS' | 'pupil'>): void {
     const number = stepNumber(step.timeS);
     if (number !== this.latestStep + 1) {
       for (const due of this.awaited.keys()) {

@@ -4,6 +4,8 @@ const VIEWING_MEMORY_S = 40;
 const VIEWER_MEMORY_S = 600;
 /** The pupil takes this long to adapt to a screen, and says little of its usual size meanwhile. */
 const SETTLING_STEPS = 3 * STEPS_PER_S;
+export const CHANGE_LAG_STEPS = [1, 5, 15, 50];
+const CHANGE_MEMORY_STEPS = 120 * STEPS_PER_S;
 /** Even a black screen leaves some light in the eye. */
 const STRAY_LIGHT = 0.01;
 
@@ -20,6 +22,8 @@ export interface History {
   /** Since the last break in the recording. */
   viewing: Level;
   viewer: Level;
+  /** The mean size of this viewer's pupil changes over each of `CHANGE_LAG_STEPS`, as a share of the pupil. */
+  changes: number[];
 }
 
 /** Light on the scale to which the pupil responds. */
@@ -59,6 +63,8 @@ class FadingLevel {
 export class LongRun {
   private viewing = new FadingLevel(VIEWING_MEMORY_S);
   private readonly viewer = new FadingLevel(VIEWER_MEMORY_S);
+  private readonly changes = CHANGE_LAG_STEPS.map(() => 0);
+  private readonly changeCounts = CHANGE_LAG_STEPS.map(() => 0);
   private stepsSeen = 0;
 
   startViewing(): void {
@@ -73,7 +79,13 @@ export class LongRun {
     this.viewer.add(pupil, light);
   }
 
+  addChange(lagIndex: number, before: number, after: number): void {
+    const count = Math.min(CHANGE_MEMORY_STEPS, ++this.changeCounts[lagIndex]!);
+    const change = (2 * Math.abs(after - before)) / (after + before);
+    this.changes[lagIndex]! += (change - this.changes[lagIndex]!) / count;
+  }
+
   summary(): History {
-    return { viewing: this.viewing.summary(), viewer: this.viewer.summary() };
+    return { viewing: this.viewing.summary(), viewer: this.viewer.summary(), changes: [...this.changes] };
   }
 }

@@ -1,6 +1,6 @@
 import type { PupilUnit } from '../gaze/sample.js';
 import { type EyeStep, type Fixation, STEPS_PER_S } from '../gaze/step.js';
-import { type History, LongRun } from './forecast-history.js';
+import { CHANGE_LAG_STEPS, type History, LongRun } from './forecast-history.js';
 import { stepNumber, WINDOW_STEPS } from './forecast.js';
 
 const MIN_PRESENT_STEPS = 0.3 * WINDOW_STEPS;
@@ -34,7 +34,7 @@ export class ForecastWindow {
   constructor(private readonly unit: PupilUnit) {}
 
   /** Skipped steps count as missing. A step that goes back in time starts a new window. */
-  push(step: EyeStep, light: number | null): void {
+  push(step: Pick<EyeStep, 'timeS' | 'pupil' | 'endedFixation'>, light: number | null): void {
     const number = stepNumber(step.timeS);
     const skipped = this.latestStep === null ? 0 : number - this.latestStep - 1;
     if (skipped < 0 || skipped >= WINDOW_STEPS) this.restart();
@@ -76,6 +76,10 @@ export class ForecastWindow {
 
   private store(pupil: number | null, light: number | null): void {
     this.longRun.add(this.pupil[this.slot]!, this.light[this.slot]!);
+    for (let lag = 0; pupil !== null && lag < CHANGE_LAG_STEPS.length; lag++) {
+      const before = this.pupil[(this.slot + WINDOW_STEPS - CHANGE_LAG_STEPS[lag]!) % WINDOW_STEPS]!;
+      if (before !== null) this.longRun.addChange(lag, before, pupil);
+    }
     this.pupil[this.slot] = pupil;
     this.light[this.slot] = light;
     this.slot = (this.slot + 1) % WINDOW_STEPS;

@@ -18,7 +18,7 @@ export type Attribute = number | number[] | string | { float: number };
 /** A string stands for a size that may vary. */
 export type Shape = (number | string)[];
 
-/** Builds an ONNX model of 32-bit floats. Values are known by the names that the methods return. */
+/** Builds an ONNX model with 32-bit float inputs and outputs. Values are known by the names that the methods return. */
 export class OnnxGraph {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly constants: MessageInitShape<typeof TensorProtoSchema>[] = [];
@@ -39,6 +39,11 @@ export class OnnxGraph {
 
   floats(values: ArrayLike<number>, shape: number[]): string {
     return this.constant(Float32Array.from(values), shape, DataType.FLOAT);
+  }
+
+  /** For quantised weights. */
+  bytes(values: Int8Array | Uint8Array, shape: number[]): string {
+    return this.constant(values, shape, values instanceof Int8Array ? DataType.INT8 : DataType.UINT8);
   }
 
   /** For shapes, axes and indices. */
@@ -72,12 +77,12 @@ export class OnnxGraph {
     return toBinary(ModelProtoSchema, model);
   }
 
-  private constant(values: Float32Array | BigInt64Array, shape: number[], dataType: DataType): string {
+  private constant(values: Float32Array | BigInt64Array | Int8Array | Uint8Array, shape: number[], dataType: DataType): string {
     if (shape.reduce((size, length) => size * length, 1) !== values.length) {
       throw new Error(`${values.length} values do not fill the shape [${shape}].`);
     }
     const name = `constant_${this.constants.length}`;
-    this.constants.push({ name, dims: shape.map(BigInt), dataType, rawData: new Uint8Array(values.buffer) });
+    this.constants.push({ name, dims: shape.map(BigInt), dataType, rawData: new Uint8Array(values.buffer, values.byteOffset, values.byteLength) });
     return name;
   }
 }

@@ -1,0 +1,75 @@
+import { createHash } from 'node:crypto';
+import { existsSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type Home, locateHome } from '../files/home.js';
+import { STEPS_PER_S } from '../gaze/step.js';
+import type { ForecastRequest } from '../interest/forecast-window.js';
+import { type Forecast, HORIZON_STEPS } from '../interest/forecast.js';
+import { openSession } from '../models/runtime.js';
+import { type ModelCard, readCard } from './card.js';
+import { readCues } from './cues.js';
+import { HORIZONS, LINEAR_PATTERNS, PER_MEAN, ROW_WIDTH } from './feature-layout.js';
+import { writeFeatures } from './features.js';
+
+export const SHIPPED_MODEL = fileURLToPath(new URL('../../models/forecast.onnx', import.meta.url));
+const MAX_MODEL_BYTES = 16 * 2 ** 20;
+/** No forecast or interval goes below this share of the window's mean. */
+const MIN_SHARE = 0.2;
+
+export interface Forecaster {
+  /** SHA-256 of the model file, in hexadecimal. */
+  hash: string;
+  card: ModelCard;
+  /** `audience` is for work on recordings only, and comes from `audienceAround`. */
+  forecast(request: ForecastRequest, audience?: Float32Array | null): Promise<Forecast>;
+  close(): Promise<void>;
+}
+
+/** `model` is a path, or the name of a model in the home. The default is the shipped model. */
+export async function openForecaster(
+  model: string = SHIPPED_MODEL,
+  home: Home = locateHome(),
+): Promise<Forecaster> {
+  const places = [model, join(home.models, model), join(home.models, `${model}.onnx`)];
+  const path = places.find((place) => existsSync(place) && statSync(place).isFile());
+  if (!path)
+    throw new Error(
+      `There is no model at ${model}, nor by that name in ${home.models}. \`fovea train\` makes one.`,
+    );
+  if (statSync(path).size > MAX_MODEL_BYTES)
+    throw new Error(`${path} is over 16 MB, so it is not a forecast model.`);
+  return forecasterFrom(await readFile(path), path);
+}
+
+/** `name` is for messages. */
+export async function forecasterFrom(model: Uint8Array, name = 'The model'): Promise<Forecaster> {
+  const card = readCard(model, name);
+  const session = await openSession(model);
+  return {
+    hash: createHash('sha256').update(model).digest('hex'),
+    card,
+    async forecast(request, audience = null) {
+      const features = new Float32Array(ROW_WIDTH + LINEAR_PATTERNS);
+      const summary = writeFeatures(request, audience, features);
+      features[ROW_WIDTH + (summary.pattern % LINEAR_PATTERNS)] = 1;
+      const { data } = (await session.run({ features: { data: features, dims: [1, features.length] } }))
+        .forecast!;
+      const inUnit = (part: number): number[] =>
+        HORIZON_STEPS.map(
+          (_, horizon) => summary.mean * Math.max(MIN_SHARE, 1 + data[part * HORIZONS + horizon]! / PER_MEAN),
+        );
+      return {
+        originS: request.originS,
+        unit: request.unit,
+        horizonsS: HORIZON_STEPS.map((steps) => steps / STEPS_PER_S),
+        pupil: inUnit(0),
+        low: inUnit(1),
+        high: inUnit(2),
+        cues: readCues(features, summary),
+      };
+    },
+    close: () => session.close(),
+  };
+}
