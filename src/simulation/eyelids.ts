@@ -4,7 +4,7 @@ import { around } from './draws.js';
 import { LOOKS_PER_S } from './viewer.js';
 
 // Rates and lengths follow the DIEM recordings, where a gap of up to 0.5 s counts as a blink.
-const BLINKS_PER_MINUTE = 14.5;
+const BLINKS_PER_MINUTE = 16.5;
 const BLINK_S = 0.17;
 const DROPOUTS_PER_MINUTE = 0.8;
 const DROPOUT_BEYOND_HALF_S = 0.3;

@@ -11,7 +11,7 @@ const OBJECT_ODDS = 0.1;
 const PERSON_SD = 0.4;
 const MOOD_SD = 0.6;
 const CLIP_SD = 0.3;
-const ENJOYMENT_ODDS = 0.85;
+const ENJOYMENT_ODDS = 0.83;
 
 const MOOD_MEMORY_S = 12;
 const FIXATION_S = 0.47;

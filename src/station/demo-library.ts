@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Home } from '../files/home.js';
 import type { Clip } from '../fvid/footage.js';
 import { ingest, type IngestOptions } from '../library/ingest.js';
+import { Library } from '../library/library.js';
 import { bareClip } from '../library/summary.js';
 import { DEMO_CONTENTS, type DemoFile, demoFiles } from '../simulation/demo/contents.js';
 import { Child } from './simulate-child.js';
@@ -31,7 +31,7 @@ export async function prepareDemo({ home, signal, onClips, onProgress }: DemoOpt
       const { skipped } = await ingest(
         due.map(({ path }) => path),
         {
-          home: withOwnIndex(home),
+          home,
           root: home.demo,
           detector: 'motion',
           background: true,
@@ -57,9 +57,15 @@ export async function prepareDemo({ home, signal, onClips, onProgress }: DemoOpt
   return [...offered.values()].sort((a, b) => (`${a.topic}/${a.title}` < `${b.topic}/${b.title}` ? -1 : 1));
 }
 
-/** An index of its own keeps the demo out of the user's library. The footage folder is shared. */
-function withOwnIndex(home: Home): Home {
-  return { ...home, libraryFile: join(home.demo, 'library.sqlite') };
+/** What may be played from the library, without the demo. */
+export function userClips(home: Home): Clip[] {
+  const library = new Library(home);
+  try {
+    const demoIds = new Set(library.clips({ under: home.demo }).map(({ id }) => id));
+    return library.clips().filter(({ id }) => !demoIds.has(id));
+  } finally {
+    library.close();
+  }
 }
 
 /** Draws scenes in order in a child process, while earlier ones are ingested. */

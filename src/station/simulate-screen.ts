@@ -8,6 +8,7 @@ import type { ForecastRequest } from '../interest/forecast-window.js';
 import type { Forecast } from '../interest/forecast.js';
 import type { ViewerProfile } from '../interest/profile.js';
 import type { Policy } from '../queue/policy.js';
+import { INSTANT_S, SegmentList } from '../queue/segment-list.js';
 import { frameAt, streamTimeS } from '../queue/segment.js';
 import type { Settings } from '../queue/settings.js';
 import type { Sight } from '../simulation/watcher.js';
@@ -16,7 +17,9 @@ import type { Sight } from '../simulation/watcher.js';
 export interface EyeSource {
   info: StreamInfo;
   /** The samples from `fromS` up to, but not at, `toS`. Calls come in order and leave no gaps. */
-  watch(fromS: number, toS: number, sight: Sight): EyeSample[];
+  watch(fromS: number, toS: number, sight: Sight): EyeSample[] | Promise<EyeSample[]>;
+  /** Ends the session early, once true. */
+  readonly ended?: boolean;
 }
 
 export interface HeadlessSession {
@@ -57,9 +60,14 @@ export async function runHeadless(session: HeadlessSession): Promise<void> {
   feed({ type: 'library', added: clips, removedIds: [] });
   feed({ type: 'tick', timeS: 0 });
   const ticks = Math.round(session.durationS * STEPS_PER_S);
-  for (let tick = 1; tick <= ticks; tick++) {
+  for (let tick = 1; tick <= ticks && !eyes.ended; tick++) {
     const timeS = tick / STEPS_PER_S;
-    const samples = screen.show((tick - 1) / STEPS_PER_S, timeS);
+    const samples: EyeSample[] = [];
+    for (const { fromS, toS, sight } of screen.show((tick - 1) / STEPS_PER_S, timeS)) {
+      const seen = eyes.watch(fromS, toS, sight);
+      // Awaiting each frame would be much of a simulation's cost.
+      samples.push(...(Array.isArray(seen) ? seen : await seen));
+    }
     if (samples.length > 0) feed({ type: 'samples', samples });
     feed({ type: 'tick', timeS });
     while (requests.length > 0)
@@ -67,14 +75,17 @@ export async function runHeadless(session: HeadlessSession): Promise<void> {
   }
 }
 
-/** Times that differ by less than this are one time, and differ only by rounding. */
-const SAME_TIME_S = 1e-6;
+interface Glimpse {
+  fromS: number;
+  toS: number;
+  sight: Sight;
+}
 
-/** Follows the engine's cuts, reports as the player does, and shows each frame to the eyes. */
+/** Follows the engine's cuts, and reports as the player does. */
 class HeadlessScreen {
-  /** The cut on screen, then those to come. */
-  private timeline: Cut[] = [];
-  private confirmed: Cut | null = null;
+  private readonly timeline = new SegmentList();
+  private readonly clips = new Map<string, Clip>();
+  private confirmedIndex = -1;
   private readonly greys: { luminance: number; untilS: number }[];
   /** The session time at which the stream starts. */
   private readonly startS: number;
@@ -91,49 +102,40 @@ class HeadlessScreen {
     this.startS = untilS;
   }
 
-  add(cut: Cut): void {
-    this.timeline = [
-      ...this.timeline.filter(({ segment }) => segment.streamStartS < cut.segment.streamStartS),
-      cut,
-    ];
+  add({ segment, choice }: Cut): void {
+    this.timeline.add(segment);
+    this.clips.set(segment.clipId, choice.clip);
   }
 
-  show(fromS: number, toS: number): EyeSample[] {
-    const { eyes, footage } = this.session;
-    const grey = this.greys.find(({ untilS }) => fromS < untilS - SAME_TIME_S);
+  /** Each frame that is on screen in this time. */
+  show(fromS: number, toS: number): Glimpse[] {
+    const grey = this.greys.find(({ untilS }) => fromS < untilS - INSTANT_S);
     if (grey) {
       this.report({ type: 'flat', timeS: fromS, luminance: grey.luminance });
-      return eyes.watch(fromS, toS, grey);
+      return [{ fromS, toS, sight: grey }];
     }
-    const samples: EyeSample[] = [];
-    for (let timeS = fromS; timeS < toS - SAME_TIME_S;) {
+    const glimpses: Glimpse[] = [];
+    for (let timeS = fromS; timeS < toS - INSTANT_S; timeS = glimpses.at(-1)!.toS) {
       const streamS = timeS - this.startS;
-      const cut = this.cutAt(streamS);
-      const { segment } = cut;
+      const segment = this.timeline.at(streamS);
+      if (!segment) throw new Error('There is no clip that can be played.');
       const frame = frameAt(segment, streamS);
-      if (timeS === fromS || cut !== this.confirmed) {
-        this.confirmed = cut;
+      if (timeS === fromS || segment.index !== this.confirmedIndex) {
+        this.confirmedIndex = segment.index;
         this.report({ type: 'shown', timeS, segmentIndex: segment.index, frame });
       }
-      const frameEndS = Math.min(
-        streamTimeS(segment, frame + 1),
-        this.timeline[1]?.segment.streamStartS ?? Infinity,
-      );
-      if (frameEndS <= streamS + SAME_TIME_S)
+      const frameEndS = Math.min(streamTimeS(segment, frame + 1), this.timeline.endS(segment));
+      if (frameEndS <= streamS + INSTANT_S)
         throw new Error(`The stream ran out after ${streamS.toFixed(1)} s.`);
-      const untilS = Math.min(toS, this.startS + frameEndS);
-      samples.push(
-        ...eyes.watch(timeS, untilS, { clip: cut.choice.clip, frame: footage(segment.hash).frame(frame) }),
-      );
-      timeS = untilS;
+      glimpses.push({
+        fromS: timeS,
+        toS: this.startS + frameEndS < toS - INSTANT_S ? this.startS + frameEndS : toS,
+        sight: {
+          clip: this.clips.get(segment.clipId)!,
+          frame: this.session.footage(segment.hash).frame(frame),
+        },
+      });
     }
-    return samples;
-  }
-
-  private cutAt(streamS: number): Cut {
-    while (this.timeline[1] && this.timeline[1].segment.streamStartS <= streamS + SAME_TIME_S)
-      this.timeline.shift();
-    if (!this.timeline[0]) throw new Error('There is no clip that can be played.');
-    return this.timeline[0];
+    return glimpses;
   }
 }
