@@ -1,11 +1,10 @@
 import type { Picture } from '../media/pictures.js';
 import { RgbScaler } from '../media/rgb.js';
-import { greyPyramid, type Pyramid } from '../vision/camera-shift.js';
 import type { RgbPicture } from '../vision/picture.js';
 import { type Glimpse, markCuts } from './cuts.js';
 import { FlashScreen } from './flashes.js';
 import { measuredSize, measureLook } from './look.js';
-import { measureMovement, type Movement, NO_MOVEMENT } from './movement.js';
+import { type Movement, MovementMeter } from './movement.js';
 
 interface SeenPicture extends Picture, Glimpse {
   small: RgbPicture;
@@ -13,8 +12,6 @@ interface SeenPicture extends Picture, Glimpse {
 
 export interface AnalysedPicture extends SeenPicture {
   startsShot: boolean;
-  pyramid: Pyramid;
-  /** Since the picture before, within a shot. */
   movement: Movement;
   /** If this picture completes a second of too much flashing: when that began. */
   flashingSinceS: number | null;
@@ -23,16 +20,12 @@ export interface AnalysedPicture extends SeenPicture {
 /** Colour, light, motion, shots and flashing, all from one small copy of each picture. */
 export function* analysePictures(pictures: Iterable<Picture>, fps: number): Generator<AnalysedPicture> {
   const flashes = new FlashScreen();
-  let last: { pyramid: Pyramid; fromS: number } | undefined;
+  let meter = new MovementMeter();
   for (const picture of markCuts(seePictures(pictures, fps))) {
-    const { look, fromS } = picture;
-    const pyramid = greyPyramid(picture.small);
-    const movement =
-      last && !picture.startsShot
-        ? measureMovement(last.pyramid, pyramid, fromS - last.fromS, look.coverage)
-        : NO_MOVEMENT;
-    last = { pyramid, fromS };
-    yield { ...picture, pyramid, movement, flashingSinceS: flashes.add(look, fromS) };
+    const { look, small, fromS } = picture;
+    if (picture.startsShot) meter = new MovementMeter();
+    const movement = meter.add(small, fromS, look.coverage);
+    yield { ...picture, movement, flashingSinceS: flashes.add(look, fromS) };
   }
 }
 

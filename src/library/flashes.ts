@@ -75,8 +75,13 @@ class Swings {
       while (timeS - times[0]! >= 1 - 1e-6) times.shift();
       return times.length > MOST_CHANGES_PER_S;
     });
-    const failing = inLargeAreas(flashing);
-    return failing.length > 0 ? Math.min(...failing.map((patch) => this.countedS[patch]![0]!)) : null;
+    // An area that flashes does so in step. Patches that wings or leaves happen to cross do not.
+    const began = (patch: number): number => this.countedS[patch]!.at(-MOST_CHANGES_PER_S - 1)!;
+    const inStepFrom = (fromS: number): number[] =>
+      flashing.filter((patch) => began(patch) >= fromS && began(patch) - fromS < TOGETHER_S);
+    return (
+      [...new Set(flashing.map(began))].find((fromS) => inLargeAreas(inStepFrom(fromS)).length > 0) ?? null
+    );
   }
 }
 

@@ -53,8 +53,12 @@ export function normalisingFilters(stream: Stream, frame: Frame, size: Size): st
   ];
 }
 
+export function isHdr(frame: Frame): boolean {
+  return [AVCOL_TRC_SMPTE2084, AVCOL_TRC_ARIB_STD_B67].includes(frame.colorTrc);
+}
+
 function colourFilters(frame: Frame, scale: string): string[] {
-  if ([AVCOL_TRC_SMPTE2084, AVCOL_TRC_ARIB_STD_B67].includes(frame.colorTrc)) {
+  if (isHdr(frame)) {
     return [
       scale,
       `zscale=min=2020_ncl:pin=2020:t=linear:npl=${REFERENCE_WHITE_NITS}:p=709:m=gbr`,
@@ -69,7 +73,7 @@ function colourFilters(frame: Frame, scale: string): string[] {
   return [`${scale}:${TO_BT709}`];
 }
 
-function shownSize(stream: Stream, frame: Frame): Size {
+export function shownSize(stream: Stream, frame: Frame): Size {
   const pixel = [stream.sampleAspectRatio, frame.sampleAspectRatio].find(
     ({ num, den }) => num > 0 && den > 0,
   );
@@ -79,7 +83,7 @@ function shownSize(stream: Stream, frame: Frame): Size {
     : { width, height: frame.height };
 }
 
-function orientation(stream: Stream, frame: Frame): ReturnType<typeof uprightFilters> {
+export function orientation(stream: Stream, frame: Frame): ReturnType<typeof uprightFilters> {
   return uprightFilters(
     stream.codecpar.getCodedSideData(AV_PKT_DATA_DISPLAYMATRIX) ??
       frame.getSideData(AV_FRAME_DATA_DISPLAYMATRIX),

@@ -5,6 +5,7 @@ import {
   AVDISCARD_ALL,
   AVERROR_INVALIDDATA,
   AVFMT_TS_DISCONT,
+  type AVFormatFlag,
   AVMEDIA_TYPE_AUDIO,
   AVMEDIA_TYPE_VIDEO,
   AVSEEK_FLAG_BACKWARD,
@@ -76,7 +77,7 @@ export class Source {
     if (fromS > 0) {
       this.input.seekFrameSync(-1, BigInt(Math.round((this.startS + fromS) * 1e6)), AVSEEK_FLAG_BACKWARD);
     }
-    const mayLeap = this.input.iformat?.hasFlags(AVFMT_TS_DISCONT);
+    const mayLeap = this.input.iformat?.hasFlags(AVFMT_TS_DISCONT as number as AVFormatFlag);
     const rate = stream.avgFrameRate.num > 0 ? stream.avgFrameRate : stream.rFrameRate;
     const usualS = rate.num > 0 ? rate.den / rate.num : 1 / 25;
     let offsetS = -this.startS;
