@@ -32,6 +32,7 @@ export function makeExamples(
       if (index === 0) trace = audienceOf(viewing);
       if (!request || index + HORIZON_STEPS[0]! >= viewing.pupil.length || (owed += keptShare) < 1) continue;
       owed--;
+      if (index < Number(process.env.FROM ?? 99)) continue;
       const numbers = new Float32Array(ROW_WIDTH + HORIZONS);
       const [row, targets] = [numbers.subarray(0, ROW_WIDTH), numbers.subarray(ROW_WIDTH)];
       const { mean, pattern } = writeFeatures(request, audienceAround(trace, index), row);

@@ -20,7 +20,7 @@ export const HORIZONS = HORIZON_STEPS.length;
 /** How many numbers each input puts in each part. */
 const WIDTHS = {
   sequence: { pupil: 2, light: 1, audience: 1, gaze: 4 },
-  common: { pupil: 32, light: 18, audience: 8, gaze: 0 },
+  common: { pupil: 34, light: 18, audience: 8, gaze: 0 },
   aligned: { pupil: 0, light: 8, audience: 4, gaze: 0 },
 };
 

@@ -73,6 +73,8 @@ export function writePupilFeatures(request: ForecastRequest, row: Float32Array):
       returning * lastSecond,
       returning * meanOf(pupil, WINDOW_STEPS - 30, WINDOW_STEPS),
       returning * viewingLevel,
+      2 * (trustIn(viewing) - 0.7),
+      viewing.steps / 150 - 1.5,
     ],
     COMMON.start + BLOCKS,
   );
