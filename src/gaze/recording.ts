@@ -27,11 +27,21 @@ export interface GazeChunk {
 
 /** A recording in a file or folder. */
 export interface GazeFile extends GazeRecording {
-  format: 'gaze table' | 'Pupil recording' | 'Pupil Player export';
+  format: 'gaze table' | 'Pupil recording' | 'Pupil Player export' | 'session';
   /** The files that samples come from. */
   files: string[];
   /** The surface that picture gaze is on. */
   surface: string | null;
   hasLuminance: boolean;
   chunks(options?: { keepStrays?: boolean }): AsyncIterable<GazeChunk>;
+}
+
+export interface GazeFileOptions {
+  /** The surface to take gaze from, by its exact name. Null asks for scene gaze. By default, the only one. */
+  surface?: string | null;
+  /** The visual angle of the picture, or of the scene camera's image, if known. */
+  widthDeg?: number;
+  heightDeg?: number;
+  /** Use a table's `yaw_deg` and `pitch_deg` even if it has `x` and `y`. */
+  preferAngles?: boolean;
 }
