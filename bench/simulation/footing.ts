@@ -33,6 +33,7 @@ export async function prepareFooting(home: Home, folder?: string, detector?: str
     viewer: 'no-preference',
     policy: 'adaptive',
     durationS: 5,
+    brightnessSequence: false,
     settings: { useForecast: false },
   };
   await simulator.run(trial, (_input, outputs) => {

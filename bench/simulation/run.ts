@@ -15,7 +15,6 @@ const options = new Command('bench/simulation/run.ts')
   .option('--seed <n>', 'the first seed; tune from 1000000 up', parseSeed, 0)
   .option('--seeds <n>', 'how many', wholeNumberFrom(1, 100_000), 400)
   .option('--settings <json>', 'changes to the default settings', (text) => JSON.parse(text), {})
-  .option('--brightness-sequence', 'show the flat greys first')
   .option('--real <folder>', 'real footage, a sub-folder per topic', '../shared/data/video/animals')
   .option('--detector <name>', 'for the real footage')
   .option('--home <folder>', 'where the clips are ingested', join(tmpdir(), 'fovea-bench-simulation'))
@@ -44,7 +43,6 @@ async function run(footage: string, { stage }: Footing, condition: Condition): P
     ...(isControl
       ? {}
       : {
-          brightnessSequence: options.brightnessSequence,
           settings: { ...options.settings, ...condition.settings },
         }),
   }));

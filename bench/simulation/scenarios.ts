@@ -124,6 +124,11 @@ export const SCENARIOS: Record<string, Scenario> = {
   ),
   graded: gainScenario('Gain, graded tastes, gaze and pupil', { viewer: 'graded' }, 0.6),
   'graded-pupil': gainScenario('Gain, graded tastes, pupil alone', { viewer: 'graded', ...PUPIL_ALONE }, 0.4),
+  uncalibrated: gainScenario('Gain, one favourite, pupil alone, no brightness sequence', {
+    viewer: 'one-favourite',
+    ...PUPIL_ALONE,
+    brightnessSequence: false,
+  }),
   classic: {
     measure: async (run) => [
       await gainLine(run, 'Gain of classic, one favourite', control('one-favourite', 'classic')),
@@ -134,6 +139,10 @@ export const SCENARIOS: Record<string, Scenario> = {
   'no-light': ablation('light correction', 'useLightCorrection'),
   'no-gaze': ablation('gaze', 'useGaze'),
   'no-satiation': ablation('satiation', 'useSatiation'),
+  'dark-uncalibrated': darkness('20% over the prior, no brightness sequence', (footing) => ({
+    ...offPrior(1.2)(footing),
+    brightnessSequence: false,
+  })),
   dark: darkness('gaze and pupil', () => ({})),
   'dark-weak': darkness('light response 20% under the prior', offPrior(0.8)),
   'dark-strong': darkness('light response 20% over the prior', offPrior(1.2)),

@@ -20,17 +20,17 @@ export class Appetite {
 
   constructor(private readonly character: Character) {}
 
-  /** Watches for `durationS` from `timeS` on, and gives the enjoyment half-way through. */
-  watch(topic: string | null, action: number, timeS: number, durationS: number): number {
+  /** Watches for `durationS`, and gives the enjoyment half-way through. */
+  watch(topic: string | null, action: number, durationS: number): number {
+    if (topic === null) return 0;
     const fromS = this.viewedS;
     this.viewedS += durationS;
-    if (topic === null) return 0;
     const { taste, tiring } = this.character;
     let load = this.loads.get(topic);
     if (!load) this.loads.set(topic, (load = { loadS: 0, lastS: fromS }));
     if (load.lastS < fromS) load.loadS = tiring.rested(load.loadS, fromS - load.lastS);
     load.loadS += durationS;
     load.lastS = this.viewedS;
-    return taste(topic, action, timeS + durationS / 2) - tiring.weariness(load.loadS - durationS / 2);
+    return taste(topic, action, fromS + durationS / 2) - tiring.weariness(load.loadS - durationS / 2);
   }
 }

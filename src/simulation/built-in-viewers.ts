@@ -17,7 +17,7 @@ export const VIEWER_KINDS = {
   'changing-taste': { taste: tastes.changingTaste },
   'calm-lover': { taste: () => tastes.likesCalm },
   'action-lover': { taste: () => tastes.likesAction },
-  'dolphin-lover': { taste: () => tastes.fondOf('dolphin'), tiring: suddenTiring(150, 400) },
+  'dolphin-lover': { taste: () => tastes.fondOf('dolphin'), tiring: suddenTiring(210, 330) },
 } satisfies Record<string, ViewerKind>;
 
 export function builtInViewer(kind: ViewerKind, setup: ViewerSetup, physiology?: Physiology): ModelViewer {

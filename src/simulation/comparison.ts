@@ -1,8 +1,8 @@
 import { type Interval, meanInterval, ratioInterval } from '../math/interval.js';
-import type { Score } from './scorecard.js';
+import type { Score, ScoredPart } from './scorecard.js';
 
 /** Each session's mean enjoyment, or null if the viewer did not tell it. */
-export function enjoyments(scores: Score[]): number[] | null {
+export function enjoyments(scores: ScoredPart[]): number[] | null {
   const told = scores.flatMap(({ enjoyment }) => enjoyment ?? []);
   return told.length === scores.length ? told : null;
 }

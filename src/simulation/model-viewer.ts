@@ -49,7 +49,7 @@ export class ModelViewer implements Viewer {
       this.iris.noticeCut();
       this.scanpath.noticeCut();
     }
-    const enjoyment = this.appetite.watch(view.topic, view.action, view.timeS, 1 / LOOKS_PER_S);
+    const enjoyment = this.appetite.watch(view.topic, view.action, 1 / LOOKS_PER_S);
     const eye = this.eyelids.next(enjoyment);
     if (this.eyelids.reopened) this.iris.noticeBlink();
     const pupilMm = this.iris.next(view.luminance, enjoyment);

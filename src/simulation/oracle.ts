@@ -33,11 +33,7 @@ export function planViewing(
   const slots = Math.ceil(durationS / ORACLE_SLOT_S);
   const worth = (plan: Offer[]): number => {
     const appetite = new Appetite(character);
-    return plan.reduce(
-      (sum, { topic, action }, slot) =>
-        sum + appetite.watch(topic, action, slot * ORACLE_SLOT_S, ORACLE_SLOT_S),
-      0,
-    );
+    return plan.reduce((sum, { topic, action }) => sum + appetite.watch(topic, action, ORACLE_SLOT_S), 0);
   };
   const random = seededRandom(0);
   const below = (limit: number): number => Math.floor(random.uniform() * limit);
@@ -80,7 +76,7 @@ export function scoreOracle(character: Character, offers: Offer[], durationS: nu
   for (let look = 0; look < Math.round(durationS * SCORED_LOOKS_PER_S); look++) {
     const timeS = look / SCORED_LOOKS_PER_S;
     const offer = plan[Math.floor(timeS / ORACLE_SLOT_S)]!;
-    scorecard.add(offer, appetite.watch(offer.topic, offer.action, timeS, 1 / SCORED_LOOKS_PER_S));
+    scorecard.add(offer, appetite.watch(offer.topic, offer.action, 1 / SCORED_LOOKS_PER_S));
   }
   return scorecard.score();
 }

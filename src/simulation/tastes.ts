@@ -3,8 +3,9 @@ import { clamp } from '../math/scalar.js';
 import { oneOf } from './draws.js';
 
 /** How much a person likes this when fresh: 0 for an ordinary clip, and 1 for a favourite. */
-export type Taste = (topic: string, action: number, timeS: number) => number;
+export type Taste = (topic: string, action: number, viewedS: number) => number;
 
+/** Counted from the first clip, like `viewedS`. */
 export const TASTE_CHANGES_AT_S = 300;
 
 /** Frame motion at which footage is as lively as it gets, to a viewer who cares. */
@@ -38,9 +39,9 @@ export function gradedTastes(random: Random, topics: string[]): Taste {
 
 export function changingTaste(random: Random, topics: string[]): Taste {
   const [before, after = before] = random.shuffle(topics);
-  return (topic, _action, timeS) => (topic === (timeS < TASTE_CHANGES_AT_S ? before : after) ? 1 : 0);
+  return (topic, _action, viewedS) => (topic === (viewedS < TASTE_CHANGES_AT_S ? before : after) ? 1 : 0);
 }
 
 export const likesAction: Taste = (_topic, action) => clamp(action / LIVELY_ACTION, 0, 1);
 
-export const likesCalm: Taste = (topic, action, timeS) => 1 - likesAction(topic, action, timeS);
+export const likesCalm: Taste = (topic, action, viewedS) => 1 - likesAction(topic, action, viewedS);

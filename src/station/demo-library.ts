@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Home } from '../files/home.js';
 import type { Clip } from '../fvid/footage.js';
 import { ingest, type IngestOptions } from '../library/ingest.js';
-import { Library } from '../library/library.js';
 import { bareClip } from '../library/summary.js';
 import { DEMO_CONTENTS, type DemoFile, demoFiles } from '../simulation/demo/contents.js';
 import { Child } from './simulate-child.js';
@@ -55,17 +53,6 @@ export async function prepareDemo({ home, signal, onClips, onProgress }: DemoOpt
     await painter?.stop();
   }
   return [...offered.values()].sort((a, b) => (`${a.topic}/${a.title}` < `${b.topic}/${b.title}` ? -1 : 1));
-}
-
-/** What may be played from the library, without the demo. */
-export function userClips(home: Home): Clip[] {
-  const library = new Library(home);
-  try {
-    const demoIds = new Set(library.clips({ under: home.demo }).map(({ id }) => id));
-    return library.clips().filter(({ id }) => !demoIds.has(id));
-  } finally {
-    library.close();
-  }
 }
 
 /** Draws scenes in order in a child process, while earlier ones are ingested. */

@@ -36,6 +36,7 @@ export interface Trial {
   /** Of clips; the brightness sequence comes on top. */
   durationS: number;
   signals?: Signals;
+  /** Default: whenever there is a pupil to measure. */
   brightnessSequence?: boolean;
   settings?: Partial<Settings>;
   physiology?: Physiology;
@@ -49,6 +50,7 @@ export interface TrialResult extends Score {
 
 /** Footage of up to this many frames in all is kept unpacked, which is about 50 MB. */
 const MOST_KEPT_FRAMES = 40_000;
+const MOTION_SAMPLES = 12;
 const BRIGHTNESS_SEQUENCE_S = BRIGHTNESS_SEQUENCE.reduce((sum, { durationS }) => sum + durationS, 0);
 
 /** Runs trials one after another, and keeps what they share open. */
@@ -88,7 +90,7 @@ export class Simulator {
     trial: Trial,
     onStep?: HeadlessSession['onStep'],
   ): Promise<Score & { showings: Showing[] }> {
-    const { seed, brightnessSequence } = trial;
+    const { seed, brightnessSequence = trial.signals !== 'gaze' } = trial;
     const loaded = await loadPolicy(trial.policy, this.stage.home);
     const settings = { ...DEFAULT_SETTINGS, ...trial.settings, ...loaded.settings };
     const eyes = new Watcher(await this.viewerOf(trial), trial.signals);
@@ -117,21 +119,13 @@ export class Simulator {
     const viewer = await this.viewerOf(trial);
     if (!(viewer instanceof ModelViewer)) throw new Error('The oracle can plan only for a built-in viewer.');
     this.offers ??= this.stage.clips.map(({ topic, hash, shotIndex }) => {
-      const footage = this.footage(hash);
-      const { entries } = footage.header.shots[shotIndex]!;
-      // A shot's first frame has no motion, so look half-way to the next entry point.
+      const { header, frame } = this.footage(hash);
+      const { fromFrame, toFrame } = header.shots[shotIndex]!;
+      const places = Array.from({ length: MOTION_SAMPLES }, (_, index) => (index + 0.5) / MOTION_SAMPLES);
       return {
         topic,
         action: mean(
-          entries.map(
-            ({ frame }) =>
-              footage.frame(
-                Math.min(
-                  frame + Math.floor(footage.header.fps / 2),
-                  footage.header.shots[shotIndex]!.toFrame - 1,
-                ),
-              ).motion,
-          ),
+          places.map((place) => frame(Math.floor(fromFrame + place * (toFrame - fromFrame))).motion),
         ),
       };
     });

@@ -117,7 +117,7 @@ const LEAP_S = 2.6;
 function leaps(lit: Light): Act {
   return (brush, timeS) => {
     for (let index = 0; index < 10; index++) {
-      const [middle, scale] = [[620, 330, 520, 700, 300][index % 5]!, index % 2 ? 0.72 : 0.9];
+      const [middle, scale] = [[400, 640, 540, 440, 660][index % 5]!, index % 2 ? 0.72 : 0.9];
       const progress = (2 * (timeS - index * 1.4)) / LEAP_S;
       if (Math.abs(progress) > 1.7) continue;
       const surfaceY = SURFACE_Y + 200 * (scale - 0.8);

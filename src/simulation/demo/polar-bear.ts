@@ -1,3 +1,4 @@
+import { Path2D } from '@napi-rs/canvas';
 import { type LegBuild, type Stance } from './gait.js';
 import {
   type Brush,
@@ -26,7 +27,15 @@ const BODY = curve(
   ),
 );
 const HEAD = curve(spots('-26,-18 -2,-26 20,-23 35,-12 52,-5 62,0 61,11 50,19 26,23 2,27 -24,22'));
-const TUFTS = spots('-20,-120 -4,-104 -32,-98 12,-128 104,-116 96,-104 -44,-142');
+// Rows of shaggy fur, from the rump to the neck.
+const TUFTS = [-112, -84, -56, -28, 0, 28, 56, 84, 108].reduce((path, x, column) => {
+  for (const y of [-158, -132, -106]) {
+    const top = y + (column % 2) * 13 + Math.max(0, x - 40) / 4;
+    sliver([x + 3, top], [x - 12, top + 19], 3.4, 5, path);
+    sliver([x + 11, top + 4], [x + 2, top + 18], 2.4, 3, path);
+  }
+  return path;
+}, new Path2D());
 
 /** A polar bear with its feet at the origin. A cub has a larger head. */
 export function drawPolarBear(brush: Brush, lit: Light, stance: Stance, isCub: boolean): void {
@@ -44,11 +53,11 @@ export function drawPolarBear(brush: Brush, lit: Light, stance: Stance, isCub: b
         curve(spots('-90,-80 -10,-84 70,-100 140,-116 120,-60 -20,-30')),
         downwards(brush, -116, -50, ['#a89c8a00', '#a89c8a90'].map(lit)),
       );
-      for (const [x, y] of TUFTS) fill(brush, sliver([x, y], [x - 9, y + 15], 1.3, 3), lit('#d9c9a680'));
     });
   });
   drawLeg(brush, lit, stance.leg(HIND, 2, 18), [44, 29, 18, 13, 10], coat);
   drawLeg(brush, lit, stance.leg(FORE, 3, 16), [33, 24, 18, 13, 10], coat);
+  placed(brush, body, () => fill(brush, TUFTS, lit('#bfac8458')));
   const sway = Math.sin(TURN * stance.cycle);
   placed(brush, body, () =>
     placed(

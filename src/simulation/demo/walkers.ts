@@ -10,14 +10,14 @@ export function stroll(draw: DrawAnimal, lit: Light, groundY: number, facing: nu
     stand(brush, draw, lit, WALK, { along: 190 + (590 * timeS) / SCENE_S, groundY, scale: 1.04, facing });
 }
 
-/** A mother and her cub run across the stage, back further off, and across again. */
+/** A mother and her cub run across the stage, back further off, and so on. */
 export function chase(draw: DrawAnimal, lit: Light, groundY: number, facing: number): Act {
-  const [speed, lapS] = [265, 4.4];
+  const [speed, lapS] = [255, 3.9];
   return (brush, timeS) => {
-    for (const lap of [1, 0, 2]) {
-      const along = 230 + speed * (timeS - lap * lapS);
+    for (const lap of [1, 3, 0, 2]) {
+      const along = 300 + speed * (timeS - lap * lapS);
       const [size, way] =
-        lap === 1 ? [0.7, { groundY: groundY - 26, facing: -facing }] : [0.88, { groundY, facing }];
+        lap % 2 === 1 ? [0.7, { groundY: groundY - 34, facing: -facing }] : [0.88, { groundY, facing }];
       stand(brush, draw, lit, GALLOP, { ...way, along, scale: size });
       stand(brush, draw, lit, GALLOP, { ...way, along: along - 290 * size, scale: size * 0.52 });
     }

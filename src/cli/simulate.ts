@@ -1,0 +1,178 @@
+import { Console } from 'node:console';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Home, locateHome } from '../files/home.js';
+import type { Clip } from '../fvid/footage.js';
+import type { Settings } from '../queue/settings.js';
+import { SIGNALS, type Signals } from '../simulation/watcher.js';
+import {
+  addCommand,
+  type CommonOptions,
+  numberFrom,
+  printResult,
+  tell,
+  UsageError,
+  wholeNumberFrom,
+} from './command.js';
+import { addFootageOptions, ingestWithProgress } from './ingest.js';
+import { describeSimulation, titleOf } from './simulate-text.js';
+import { addEngineOptions } from './station-options.js';
+
+interface SimulateFlags extends CommonOptions {
+  viewer: string;
+  policy?: string[];
+  minutes: number;
+  seed?: number;
+  seeds: number;
+  signals: Signals;
+  brightnessSequence: boolean;
+  without?: (keyof typeof PARTS)[];
+  smoothness?: number;
+  shortest?: number;
+  longest?: number;
+  model?: string;
+  clips?: string;
+  demo?: boolean;
+  plot?: string;
+  record: boolean;
+  jobs?: number;
+}
+
+const PARTS = {
+  forecast: 'useForecast',
+  light: 'useLightCorrection',
+  gaze: 'useGaze',
+  satiation: 'useSatiation',
+};
+
+export function register(program: Command): void {
+  const command = addCommand(
+    program,
+    'simulate',
+    'run whole sessions for a simulated viewer, and compare policies',
+    'fovea simulate --viewer graded --policy adaptive,classic --seeds 40 --plot policies.png',
+  )
+    .option(
+      '--viewer <name>',
+      'one-favourite, graded, no-preference, changing-taste, calm-lover, action-lover, dolphin-lover, likes:<topic>, or a module',
+      'one-favourite',
+    )
+    .option('--minutes <n>', 'the length of each session', numberFrom(0.05, 24 * 60), 10);
+  addEngineOptions(command)
+    .option(
+      '--seeds <n>',
+      'how many seeds, from --seed (default 0) up; several give intervals',
+      wholeNumberFrom(1, 100_000),
+      1,
+    )
+    .addOption(new Option('--signals <which>', 'what the tracker measures').choices(SIGNALS).default('both'))
+    .addOption(
+      new Option('--without <parts...>', 'switch parts of the ranker off, to see what they add').choices(
+        Object.keys(PARTS),
+      ),
+    )
+    .option('--no-brightness-sequence', 'do not show the flat greys before the first clip')
+    .option('--clips <folder>', 'videos to ingest and use (default: the library, or else the demo clips)')
+    .addOption(new Option('--demo', 'use the demo clips even if there is a library').conflicts('clips'))
+    .option('--plot <file.png>', 'draw the comparison', parsePngPath)
+    .option('--no-record', 'do not store a lone session')
+    .option('--jobs <n>', 'processes to use (default: one for each core)', wholeNumberFrom(1, 256));
+  const policy = command.options.find(({ long }) => long === '--policy')!;
+  policy.description += '; several with commas between';
+  policy.argParser((text, earlier: string[] = []) => [
+    ...earlier,
+    ...text.split(',').map((name) => name.trim()),
+  ]);
+  addFootageOptions(command).action(run);
+}
+
+async function run(flags: SimulateFlags): Promise<void> {
+  const [{ simulate }, { startProgress }] = await Promise.all([
+    import('../station/simulate.js'),
+    import('./progress.js'),
+  ]);
+  const home = locateHome(flags.home);
+  // A user's module may print as it runs, and stdout must stay one document.
+  const usualConsole = console;
+  globalThis.console = new Console(process.stderr);
+  const settings = await checkChoices(flags, home);
+  const { clips, source } = await chooseClips(flags, home);
+  const progress = startProgress('Simulating');
+  const report = await simulate({
+    ...flags,
+    home,
+    clips,
+    settings,
+    policies: flags.policy,
+    brightnessSequence: flags.brightnessSequence ? undefined : false,
+    onProgress: progress.update,
+  }).finally(progress.stop);
+  globalThis.console = usualConsole;
+
+  // The figures come first, so that a plot that cannot be written loses nothing.
+  printResult(flags, { ...report, clipSource: source }, describeSimulation(report, source));
+  if (!flags.plot) return;
+  const [{ savePng }, plot] = await Promise.all([
+    import('../media/png.js'),
+    import('../plots/comparison-plot.js'),
+  ]);
+  const { width, height } = plot.COMPARISON_SIZE_PX;
+  await savePng(flags.plot, width, height, (canvas) =>
+    plot.drawComparison(canvas, { ...report, title: titleOf(report, source) }),
+  );
+  tell(`Drew ${flags.plot}`);
+}
+
+/** Finds a mistyped name or setting before any time goes into preparing clips. */
+async function checkChoices(flags: SimulateFlags, home: Home): Promise<Partial<Settings>> {
+  const [{ loadViewer }, { loadPolicy }, { checkSettings, DEFAULT_SETTINGS }] = await Promise.all([
+    import('../simulation/viewers.js'),
+    import('../station/load-policy.js'),
+    import('../queue/settings.js'),
+  ]);
+  const { smoothness = DEFAULT_SETTINGS.smoothness, shortest, longest } = flags;
+  const settings = {
+    smoothness,
+    shortestS: shortest ?? Math.min(DEFAULT_SETTINGS.shortestS, longest ?? Infinity),
+    longestS: longest ?? Math.max(DEFAULT_SETTINGS.longestS, shortest ?? 0),
+    ...Object.fromEntries(flags.without?.map((part) => [PARTS[part], false]) ?? []),
+  };
+  try {
+    checkSettings({ ...DEFAULT_SETTINGS, ...settings });
+    await loadViewer(flags.viewer);
+    for (const policy of flags.policy ?? [])
+      if (policy.toLowerCase() !== 'oracle') await loadPolicy(policy, home);
+  } catch (error) {
+    throw new UsageError((error as Error).message, { cause: error });
+  }
+  return settings;
+}
+
+async function chooseClips(flags: SimulateFlags, home: Home): Promise<{ clips: Clip[]; source: string }> {
+  if (flags.clips) {
+    const [{ clips, skipped }, { bareClip }] = await Promise.all([
+      ingestWithProgress([flags.clips], flags),
+      import('../library/summary.js'),
+    ]);
+    for (const { source, reason } of skipped) tell(`Skipped ${source}: ${reason}`);
+    if (clips.length === 0) throw new Error(`There is no clip to play in ${flags.clips}.`);
+    return { clips: clips.map(bareClip), source: flags.clips };
+  }
+  const { Library } = await import('../library/library.js');
+  const library = new Library(home);
+  const clips = flags.demo ? [] : library.clips();
+  library.close();
+  if (clips.length > 0) return { clips, source: 'the library' };
+
+  const [{ prepareDemo }, { startProgress }] = await Promise.all([
+    import('../station/demo-library.js'),
+    import('./progress.js'),
+  ]);
+  const progress = startProgress('Drawing the demo clips');
+  const drawn = prepareDemo({ home, onProgress: ({ share }) => progress.update(share) });
+  return { clips: await drawn.finally(progress.stop), source: 'the demo' };
+}
+
+function parsePngPath(path: string): string {
+  if (/\.png$/i.test(path)) return path;
+  throw new InvalidArgumentError('The plot is a PNG, so its name must end in .png.');
+}
