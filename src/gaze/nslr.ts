@@ -1,0 +1,152 @@
+// Naive segmented linear regression (Pekkanen and Lappi 2017): gaze as straight, joined segments. It maximises
+// -RSS / 2σ² summed over the axes, plus ln p for each cut, by a greedy search over open segments.
+import type { GazeTrace } from './trace.js';
+
+export interface Noise {
+  xDeg: number;
+  yDeg: number;
+}
+
+export interface Segmentation {
+  /** Sample indices, from the first sample to the last. A segment runs from its knot to just before the next. */
+  knots: number[];
+  /** The fitted position at each knot. */
+  xDeg: Float64Array;
+  yDeg: Float64Array;
+  /** The standard deviation of what the fit leaves over. */
+  residual: Noise;
+}
+
+const SACCADE_DEG = 3;
+const SLOW_PHASE_S = 0.3;
+const SLOW_SPEED_DEG_PER_S = 5;
+/** A long, quiet stretch keeps ever more cuts plausible. Bounding them keeps the search linear. */
+const MAX_CANDIDATES = 64;
+
+/** The prior for a cut, `sinceS` after the previous sample. */
+export function cutLogProbability(noise: Noise, sinceS: number): number {
+  return -Math.log1p(1 / (cutOddsPerS(noise) * sinceS));
+}
+
+function cutOddsPerS({ xDeg, yDeg }: Noise): number {
+  const shape = (Math.sqrt(2 * SACCADE_DEG) * (2 * SLOW_SPEED_DEG_PER_S) ** 0.1) / (2 * SLOW_PHASE_S);
+  return shape * Math.exp(Math.min(1 / (xDeg + yDeg), 100) - 3);
+}
+
+/** Needs at least two samples. */
+export function segment(trace: GazeTrace, noise: Noise): Segmentation {
+  const knots = findKnots(trace, noise);
+  const [x, y] = [fitKnots(trace, trace.xDeg, knots), fitKnots(trace, trace.yDeg, knots)];
+  return { knots, xDeg: x.positions, yDeg: y.positions, residual: { xDeg: x.residual, yDeg: y.residual } };
+}
+
+/** An open segment with a fixed start. The sums are over u, the time since then, and the offset from there. */
+class Candidate {
+  sumUU = 0;
+  sumUX = 0;
+  sumUY = 0;
+  /** The squared offsets of both axes, each over 2σ². */
+  sumSquares = 0;
+  score: number;
+
+  constructor(
+    readonly start: number,
+    readonly startS: number,
+    readonly startX: number,
+    readonly startY: number,
+    readonly inherited: number,
+  ) {
+    this.score = inherited;
+  }
+}
+
+function findKnots({ length, timeS, xDeg, yDeg }: GazeTrace, noise: Noise): number[] {
+  const [weightX, weightY] = [0.5 / noise.xDeg ** 2, 0.5 / noise.yDeg ** 2];
+  const oddsPerS = cutOddsPerS(noise);
+  const parentStart = new Int32Array(length);
+  let best = new Candidate(0, timeS[0]!, xDeg[0]!, yDeg[0]!, 0);
+  const candidates = [best];
+  let count = 1;
+  for (let index = 1; index < length; index++) {
+    const t = timeS[index]!;
+    let worst = 0;
+    best = candidates[0]!;
+    for (let at = 0; at < count; at++) {
+      const candidate = candidates[at]!;
+      const u = t - candidate.startS;
+      const dx = xDeg[index]! - candidate.startX;
+      const dy = yDeg[index]! - candidate.startY;
+      const uu = (candidate.sumUU += u * u);
+      const ux = (candidate.sumUX += u * dx);
+      const uy = (candidate.sumUY += u * dy);
+      candidate.sumSquares += weightX * dx * dx + weightY * dy * dy;
+      candidate.score =
+        candidate.inherited - candidate.sumSquares + (weightX * ux * ux + weightY * uy * uy) / uu;
+      if (candidate.score > best.score) best = candidate;
+      if (candidate.score < candidates[worst]!.score) worst = at;
+    }
+    const along = (t - best.startS) / best.sumUU;
+    const inherited = best.score - Math.log1p(1 / (oddsPerS * (t - timeS[index - 1]!)));
+    const floor = count < MAX_CANDIDATES ? inherited : Math.max(inherited, candidates[worst]!.score);
+    let kept = 0;
+    for (let at = 0; at < count; at++) {
+      const candidate = candidates[at]!;
+      if (candidate.score > floor || candidate === best) candidates[kept++] = candidate;
+    }
+    candidates[kept] = new Candidate(
+      index,
+      t,
+      best.startX + along * best.sumUX,
+      best.startY + along * best.sumUY,
+      inherited,
+    );
+    count = kept + 1;
+    parentStart[index] = best.start;
+  }
+  const knots = [length - 1];
+  for (let start = best.start; start > 0; start = parentStart[start]!) knots.push(start);
+  knots.push(0);
+  return knots.reverse();
+}
+
+/** Least squares for all knots of one axis at once: a tridiagonal system, solved by the Thomas algorithm. */
+function fitKnots(
+  { length, timeS }: GazeTrace,
+  values: Float64Array,
+  knots: number[],
+): { positions: Float64Array; residual: number } {
+  const last = knots.length - 1;
+  const diagonal = new Float64Array(last + 1);
+  const beside = new Float64Array(last + 1);
+  const right = new Float64Array(last + 1);
+  const origin = values[0]!;
+  let sumSquares = 0;
+  for (let knot = 0; knot < last; knot++) {
+    const [from, to] = [knots[knot]!, knots[knot + 1]!];
+    for (let index = from; index < (knot === last - 1 ? length : to); index++) {
+      const share = (timeS[index]! - timeS[from]!) / (timeS[to]! - timeS[from]!);
+      const value = values[index]! - origin;
+      diagonal[knot]! += (1 - share) ** 2;
+      diagonal[knot + 1]! += share ** 2;
+      beside[knot]! += share * (1 - share);
+      right[knot]! += (1 - share) * value;
+      right[knot + 1]! += share * value;
+      sumSquares += value * value;
+    }
+  }
+  const positions = right.slice();
+  for (let knot = 1; knot <= last; knot++) {
+    const factor = beside[knot - 1]! / diagonal[knot - 1]!;
+    diagonal[knot]! -= factor * beside[knot - 1]!;
+    positions[knot]! -= factor * positions[knot - 1]!;
+  }
+  for (let knot = last; knot >= 0; knot--) {
+    positions[knot] =
+      (positions[knot]! - (knot < last ? beside[knot]! * positions[knot + 1]! : 0)) / diagonal[knot]!;
+    sumSquares -= positions[knot]! * right[knot]!;
+  }
+  return {
+    positions: positions.map((value) => value + origin),
+    residual: Math.sqrt(Math.max(0, sumSquares) / length),
+  };
+}
