@@ -9,6 +9,7 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   play: () => import('./play.js'),
   ingest: () => import('./ingest.js'),
   fetch: () => import('./fetch.js'),
+  clips: () => import('./clips.js'),
   teach: () => import('./teach.js'),
   track: () => import('./track.js'),
   inspect: () => import('./inspect.js'),

@@ -1,0 +1,145 @@
+import type { Command } from 'commander';
+import { type Home, locateHome } from '../files/home.js';
+import type { SessionReplay, SessionReplayOptions } from '../station/replay-session.js';
+import type { Run } from '../station/run-log.js';
+import { chooseClips } from './choose-clips.js';
+import { addCommand, type CommonOptions, numberFrom, printResult, tell, UsageError } from './command.js';
+import { addGazeOptions, openGazeArgument } from './gaze-argument.js';
+import { addEngineOptions } from './station-options.js';
+
+const USUAL_LOOP_MINUTES = 5;
+
+type ReplayFlags = CommonOptions &
+  Omit<SessionReplayOptions, 'home'> & {
+    out?: string;
+    expect?: string;
+    clips?: string;
+    detector?: string;
+    loop?: boolean;
+    minutes?: number;
+  };
+
+interface Outcome {
+  run: Run;
+  facts: object;
+  lines: string[];
+  failure: string | null;
+}
+
+export function register(program: Command): void {
+  const command = addCommand(
+    program,
+    'replay',
+    'run a session or a recording through the engine, without a screen',
+    'fovea replay last',
+  )
+    .argument('<session|gaze>', 'a session id, "last", or a gaze table, Pupil recording or export')
+    .option('--out <run.json>', 'write the events, forecasts and decisions')
+    .option(
+      '--expect <run.json>',
+      'exit 1 at the first one that differs by over 1 ms, 0.1% of the pupil or 0.001 in probability',
+    )
+    .option('--clips <folder>', 'for a recording: the videos to play (default: the demo clips)')
+    .option('--detector <name>', 'the detector for videos in --clips that are not yet ingested')
+    .option(
+      '--loop',
+      `for a recording: repeat it, for ${USUAL_LOOP_MINUTES} minutes unless --minutes says otherwise`,
+    )
+    .option('--minutes <n>', 'how long --loop runs', numberFrom(0.1, 1440));
+  addGazeOptions(addEngineOptions(command)).action(run);
+}
+
+async function run(reference: string, flags: ReplayFlags): Promise<void> {
+  const [
+    { namesSession },
+    { readJsonFile, writeJsonFile },
+    { runSchema },
+    { describeDifference, firstDifference },
+    { refuseToOverwrite },
+  ] = await Promise.all([
+    import('../session/catalogue.js'),
+    import('../station/json-file.js'),
+    import('../station/run-log.js'),
+    import('../station/run-difference.js'),
+    import('../files/atomic.js'),
+  ]);
+  const expected = flags.expect ? readJsonFile(flags.expect, runSchema) : null;
+  if (flags.expect && !expected)
+    throw new Error(`There is no file ${flags.expect}. Write it first, with --out.`);
+  if (flags.out) await refuseToOverwrite(flags.out, [reference, ...(flags.expect ? [flags.expect] : [])]);
+
+  const home = locateHome(flags.home);
+  const { run, facts, lines, failure } = await (namesSession(reference) ? ofSession : ofRecording)(
+    reference,
+    flags,
+    home,
+  );
+  if (flags.out) writeJsonFile(flags.out, run);
+  const difference = expected && firstDifference(expected, run);
+  const counts = {
+    events: run.events.length,
+    forecasts: run.forecasts.length,
+    decisions: run.decisions.length,
+  };
+  const text = [
+    `${run.durationS.toFixed(1)} s: ${counts.events} eye events, ${counts.forecasts} forecasts, ${counts.decisions} decisions.`,
+    ...lines,
+    ...(expected && !difference ? [`It matches ${flags.expect}.`] : []),
+  ];
+  const { label, durationS, interest } = run;
+  printResult(
+    flags,
+    { label, durationS, ...counts, interest, ...facts, ...(expected && { difference }) },
+    text.join('\n'),
+  );
+  if (difference) throw new Error(describeDifference(difference));
+  if (failure) throw new Error(failure);
+}
+
+async function ofSession(reference: string, flags: ReplayFlags, home: Home): Promise<Outcome> {
+  if (flags.clips || flags.loop || flags.minutes) {
+    throw new UsageError(
+      '--clips, --loop and --minutes are for recordings. A session replays with its own clips.',
+    );
+  }
+  const [{ replaySession }, { describeDifference }] = await Promise.all([
+    import('../station/replay-session.js'),
+    import('../station/run-difference.js'),
+  ]);
+  const replay = await replaySession(reference, { ...flags, home });
+  const { run, difference, ...facts } = replay;
+  const isOlder = replay.recordedEngineVersion !== run.engineVersion;
+  const why = isOlder
+    ? ` Engine version ${replay.recordedEngineVersion} recorded it, and this is ${run.engineVersion}.`
+    : '';
+  const identical = !difference && replay.verdicts.every(({ same }) => same);
+  return {
+    run,
+    facts: { ...facts, identical },
+    lines: verdictLines(replay),
+    failure: difference && describeDifference(difference) + why,
+  };
+}
+
+function verdictLines({ sessionId, rescored, verdicts }: SessionReplay): string[] {
+  const others = verdicts.filter(({ same }) => !same);
+  const tally = `${verdicts.length - others.length} of ${verdicts.length} decisions in session ${sessionId}`;
+  if (!rescored) return [`${tally} came out the same.`];
+  return [
+    `Given what was really shown, ${tally} would have chosen the same clip.`,
+    ...others.map(({ timeS, played, replayed }) => {
+      const instead = replayed ? `${replayed.topic}/${replayed.title}` : 'nothing';
+      return `  ${timeS.toFixed(1).padStart(7)} s: ${instead} in place of ${played.topic}/${played.title}`;
+    }),
+  ];
+}
+
+async function ofRecording(reference: string, flags: ReplayFlags, home: Home): Promise<Outcome> {
+  const { replayRecording } = await import('../station/replay-recording.js');
+  const recording = await openGazeArgument(reference, flags);
+  const { clips } = await chooseClips({ ...flags, demo: true }, home);
+  const loopForS = flags.loop || flags.minutes ? 60 * (flags.minutes ?? USUAL_LOOP_MINUTES) : undefined;
+  const run = await replayRecording(recording, { ...flags, home, clips, loopForS });
+  recording.warnings.forEach(tell);
+  return { run, facts: { testOnly: true }, lines: [run.label], failure: null };
+}

@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { locateHome } from '../files/home.js';
+import type { SessionSummary } from '../session/reader.js';
+import { addCommand, type CommonOptions, printResult, tell } from './command.js';
+
+export function register(program: Command): void {
+  addCommand(program, 'sessions', 'list the recorded sessions', 'fovea sessions').action(
+    async (flags: CommonOptions) => {
+      const [{ sessionIds }, { readSession }] = await Promise.all([
+        import('../session/catalogue.js'),
+        import('../session/reader.js'),
+      ]);
+      const home = locateHome(flags.home);
+      const sessions: SessionSummary[] = [];
+      const unreadable: { id: string; reason: string }[] = [];
+      for (const id of sessionIds(home)) {
+        try {
+          sessions.push(readSession(id, home, (session) => session.summary()));
+        } catch (error) {
+          unreadable.push({ id, reason: (error as Error).message });
+        }
+      }
+      for (const { reason } of unreadable) tell(reason);
+      printResult(
+        flags,
+        { sessions, unreadable },
+        sessions.map(line).join('\n') || `There is no session in ${home.root}.`,
+      );
+    },
+  );
+}
+
+function line({ id, participant, durationS, cutCount, sources, policy, flags }: SessionSummary): string {
+  const length = `${Math.floor(durationS / 60)}:${String(Math.floor(durationS % 60)).padStart(2, '0')}`;
+  const columns = [
+    id,
+    length.padStart(6),
+    `${cutCount} cuts`.padStart(9),
+    sources.join(' then '),
+    policy,
+    participant,
+  ];
+  return [...columns, ...flags.map((flag) => `[${flag}]`)].filter(Boolean).join('  ');
+}

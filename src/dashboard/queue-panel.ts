@@ -1,0 +1,44 @@
+import type { Cut, RankedClip } from '../engine/messages.js';
+import type { SessionState } from '../server/messages.js';
+import { type Act, fill, find, make, percent } from './dom.js';
+
+export class QueuePanel {
+  constructor(private readonly act: Act) {}
+
+  showQueue(queue: readonly RankedClip[]): void {
+    // Rows that moved under a hand or the keyboard would take a click meant for another clip.
+    if (queue.length > 0 && find('queue').querySelector('button:hover, button:focus-visible')) return;
+    find('queue').replaceChildren(...queue.map((ranked, index) => this.row(ranked, index + 1)));
+  }
+
+  showCut(cut: Cut | null): void {
+    find('phase').textContent =
+      cut &&
+      `${cut.phase === 'opening' ? 'opening' : 'ranked'} · cut ${cut.segment.index} chose ${cut.choice.clip.topic}, with a chance of ${percent(cut.probability)}`;
+  }
+
+  showBanned(banned: SessionState['bannedClips']): void {
+    fill('banned', banned, ({ id, title }) =>
+      make('button', { onclick: () => this.act({ name: 'unban', clipId: id }) }, `Unban ${title}`),
+    );
+  }
+
+  private row({ clip, score, parts, reason }: RankedClip, rank: number): HTMLElement {
+    const terms = Object.entries(parts).map(([name, value]) => `${name}: ${value.toFixed(2)}`);
+    const button = (name: 'pin' | 'ban', text: string): HTMLElement =>
+      make(
+        'button',
+        { ariaLabel: `${text} ${clip.title}`, onclick: () => this.act({ name, clipId: clip.id }) },
+        text,
+      );
+    return make(
+      'tr',
+      {},
+      make('td', {}, String(rank)),
+      make('td', {}, clip.topic, make('div', { className: 'quiet' }, clip.title)),
+      make('td', {}, reason),
+      make('td', { className: 'number', title: terms.join('\n') }, score.toFixed(2)),
+      make('td', { className: 'steer' }, button('pin', 'Pin'), button('ban', 'Ban')),
+    );
+  }
+}

@@ -1,0 +1,39 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Home } from '../files/home.js';
+
+const SUFFIX = '.sqlite';
+const ID_PATTERN = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
+
+/** Ids sort by their start, in UTC: `20270102-141500-9f3a`. */
+export function newSessionId(startedAt: string): string {
+  const [date, time] = startedAt.replace(/[-:]/g, '').split('T');
+  return `${date}-${time!.slice(0, 6)}-${randomBytes(2).toString('hex')}`;
+}
+
+export function sessionPath(id: string, home: Home): string {
+  return join(home.sessions, id + SUFFIX);
+}
+
+/** Oldest first. */
+export function sessionIds(home: Home): string[] {
+  if (!existsSync(home.sessions)) return [];
+  return readdirSync(home.sessions)
+    .filter((name) => name.endsWith(SUFFIX))
+    .map((name) => name.slice(0, -SUFFIX.length))
+    .filter((id) => ID_PATTERN.test(id))
+    .sort();
+}
+
+/** Whether the text is an id, `last` or a session file's path, as opposed to some other recording. */
+export function namesSession(reference: string): boolean {
+  return ID_PATTERN.test(reference) || reference === 'last' || reference.endsWith(SUFFIX);
+}
+
+export function findSession(reference: string, home: Home): string {
+  const id = reference === 'last' ? (sessionIds(home).at(-1) ?? reference) : reference;
+  const path = ID_PATTERN.test(id) ? sessionPath(id, home) : reference;
+  if (namesSession(path) && existsSync(path)) return path;
+  throw new Error(`There is no session "${reference}" in ${home.root}. "fovea sessions" lists them.`);
+}

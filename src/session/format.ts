@@ -1,0 +1,93 @@
+// One SQLite file per session. docs/sessions.md describes the tables.
+import { decode, encode } from '@msgpack/msgpack';
+import type { EngineInput } from '../engine/messages.js';
+import type { EyeSample } from '../gaze/sample.js';
+
+export const SESSION_FORMAT_VERSION = 1;
+/** "FOVS", which tells a session from any other SQLite file. */
+export const SESSION_APPLICATION_ID = 0x464f5653;
+
+export const SESSION_SCHEMA = `
+  CREATE TABLE about (json TEXT NOT NULL);
+  CREATE TABLE batches (id INTEGER PRIMARY KEY, time_s REAL NOT NULL, inputs BLOB NOT NULL, outputs BLOB NOT NULL);
+  CREATE TABLE cuts (
+    segment_index INTEGER PRIMARY KEY, time_s REAL NOT NULL, clip_id TEXT NOT NULL, footage_hash TEXT NOT NULL,
+    topic TEXT NOT NULL, probability REAL NOT NULL, cut BLOB NOT NULL
+  );
+  CREATE TABLE notes (id INTEGER PRIMARY KEY, time_s REAL NOT NULL, json TEXT NOT NULL);
+`;
+
+/** What is known of a session when it starts. */
+export interface SessionAbout {
+  /** ISO 8601. */
+  startedAt: string;
+  participant: string | null;
+  engineVersion: number;
+  seed: number;
+  /** As given to `--policy`; a module's path is absolute. */
+  policy: string;
+  modelHash: string;
+}
+
+/** What happened beside the engine. */
+export type SessionNote =
+  | { kind: 'source'; source: string }
+  | { kind: 'calibrated' }
+  | { kind: 'check'; step: string; outcome: 'passed' | 'failed' | 'skipped'; detail: string }
+  | { kind: 'end' };
+
+type PackedInput = Exclude<EngineInput, { type: 'samples' }> | { type: 'samples'; packed: Uint8Array };
+
+const SAMPLE_BYTES = 33;
+const CODES = { rightEye: 0, leftEye: 1, gaze: 2, onset: 3, offset: 4 };
+
+export function packInputs(inputs: readonly EngineInput[]): Uint8Array {
+  return encode(
+    inputs.map((input) =>
+      input.type === 'samples' ? { type: 'samples', packed: pack(input.samples) } : input,
+    ),
+  );
+}
+
+export function unpackInputs(bytes: Uint8Array): EngineInput[] {
+  return (decode(bytes) as PackedInput[]).map((input) =>
+    input.type === 'samples' ? { type: 'samples', samples: unpack(input.packed) } : input,
+  );
+}
+
+// Doubles, since a replay must meet exactly the numbers that the live engine met.
+function pack(samples: readonly EyeSample[]): Uint8Array {
+  const bytes = Buffer.alloc(samples.length * SAMPLE_BYTES);
+  samples.forEach((sample, index) => {
+    const [code, ...values] = fieldsOf(sample);
+    const at = index * SAMPLE_BYTES;
+    bytes[at] = code;
+    values.forEach((value, field) => bytes.writeDoubleLE(value, at + 1 + 8 * field));
+  });
+  return bytes;
+}
+
+function fieldsOf(sample: EyeSample): [code: number, ...values: number[]] {
+  if (sample.kind === 'pupil') return [sample.eye, sample.timeS, sample.confidence, sample.diameter];
+  if (sample.kind === 'gaze') return [CODES.gaze, sample.timeS, sample.confidence, sample.x, sample.y];
+  return [CODES[sample.edge], sample.timeS];
+}
+
+function unpack(bytes: Uint8Array): EyeSample[] {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const samples: EyeSample[] = [];
+  for (let at = 0; at < bytes.length; at += SAMPLE_BYTES) {
+    const code = view.getUint8(at);
+    const timeS = view.getFloat64(at + 1, true);
+    const confidence = view.getFloat64(at + 9, true);
+    const value = view.getFloat64(at + 17, true);
+    if (code === CODES.gaze) {
+      samples.push({ kind: 'gaze', timeS, x: value, y: view.getFloat64(at + 25, true), confidence });
+    } else if (code <= CODES.leftEye) {
+      samples.push({ kind: 'pupil', timeS, eye: code as 0 | 1, diameter: value, confidence });
+    } else {
+      samples.push({ kind: 'blink', timeS, edge: code === CODES.onset ? 'onset' : 'offset' });
+    }
+  }
+  return samples;
+}

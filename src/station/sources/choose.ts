@@ -1,0 +1,43 @@
+import { basename } from 'node:path';
+import type { Home } from '../../files/home.js';
+import { pupilAnswers } from '../../pupil/remote.js';
+import { loadViewer } from '../../simulation/viewers.js';
+import { openGaze } from '../open-gaze.js';
+import { PointerSource } from './pointer.js';
+import { RecordedSource } from './recorded.js';
+import { SimulatedSource } from './simulated.js';
+import type { LiveSource } from './source.js';
+import type { TrackerAddress } from './tracker.js';
+
+const DEMO_VIEWER = 'dolphin-lover';
+const ASK_TRACKER_MS = 250;
+
+export interface SourceOptions {
+  home: Home;
+  /** `pupil`, `pointer`, `simulated`, or a recording. By default the tracker if it answers. */
+  source?: string;
+  pupil: TrackerAddress;
+  surface?: string;
+  /** A built-in simulated viewer, or the path of a viewer module. */
+  viewer?: string;
+}
+
+/** The source to start with. The station opens the tracker itself. */
+export async function chooseSource(options: SourceOptions, isDemo: boolean): Promise<LiveSource | 'tracker'> {
+  const { source, home, surface, viewer = DEMO_VIEWER } = options;
+  const name = source?.toLowerCase() ?? (await defaultSource(options, isDemo));
+  if (name === 'pupil') return 'tracker';
+  if (name === 'pointer') return new PointerSource();
+  if (name === 'simulated') return new SimulatedSource(await loadViewer(viewer), basename(viewer), !source);
+  return new RecordedSource(await openGaze(source!, home, { surface }), basename(source!));
+}
+
+export function trackerAnswers({ host, port }: TrackerAddress): Promise<boolean> {
+  return pupilAnswers(host, port, ASK_TRACKER_MS);
+}
+
+async function defaultSource({ viewer, pupil }: SourceOptions, isDemo: boolean): Promise<string> {
+  if (viewer) return 'simulated';
+  if (await trackerAnswers(pupil)) return 'pupil';
+  return isDemo ? 'simulated' : 'pointer';
+}

@@ -1,0 +1,116 @@
+// What a station shows and is told. Plain data, since it crosses to the pages.
+import type { Command } from '../engine/messages.js';
+import type { Credit, TrackedObject } from '../fvid/footage.js';
+import type { Point, StreamInfo } from '../gaze/sample.js';
+import type { PupilStatus } from '../gaze/tracker-status.js';
+import type { Segment } from '../queue/segment.js';
+
+export interface StationState {
+  stream: StreamInfo;
+  /** Says where gaze comes from, in a few words. */
+  sourceLabel: string;
+  /** One sentence on what is measured and stored. */
+  disclosure: string;
+  /** The pointer has taken over from a simulated viewer, and can hand back. */
+  pointerTookOver: boolean;
+  tracker: PupilStatus | null;
+  /** Offered on the start screen. */
+  participant: string | null;
+  session: SessionState | null;
+  setup: SetupState | null;
+  library: { isDemo: boolean; clipCount: number; busyWith: string | null };
+  /** Each is one line that names its fix. */
+  alarms: string[];
+}
+
+export interface SessionState {
+  /** Tells sessions apart, recorded or not. */
+  key: string;
+  /** Null unless it is being recorded. */
+  recordingId: string | null;
+  participant: string | null;
+  /** Why no picture is moving, if none is. */
+  held: HoldReason | null;
+  bannedClips: { id: string; title: string }[];
+  checks: CheckRecord[];
+}
+
+export type HoldReason = 'paused' | 'hidden' | 'waiting' | 'set-up' | 'gone';
+
+export type SetupStep = 'screen' | 'connection' | 'eyes' | 'tags' | 'calibration' | 'accuracy' | 'brightness';
+
+export interface CheckResult {
+  outcome: 'passed' | 'failed' | 'skipped';
+  detail: string;
+  /** What to do about a failure. */
+  fix: string | null;
+}
+
+export interface CheckRecord extends CheckResult {
+  step: SetupStep;
+}
+
+export interface SetupState {
+  /** Null on the summary. */
+  step: SetupStep | null;
+  title: string;
+  instruction: string;
+  status: 'ready' | 'running' | 'passed' | 'failed';
+  /** What `setup-next` will do. */
+  nextLabel: string;
+  result: CheckResult | null;
+  /** Where the viewer should look. */
+  target: Point | null;
+  /** The flat grey to show, in linear luminance. */
+  flat: number | null;
+  screen: ScreenSize | null;
+}
+
+export interface ScreenSize {
+  widthCm: number;
+  distanceCm: number;
+}
+
+export interface Consent {
+  record: boolean;
+  participant: string | null;
+  /** Run the guided check before the first clip. */
+  setUp: boolean;
+}
+
+/** Times are on the station's clock. */
+export type PlayerReport =
+  | { type: 'shown'; clockS: number; segmentIndex: number; frame: number }
+  | { type: 'hold'; clockS: number; reason: HoldReason }
+  | { type: 'flat'; clockS: number; luminance: number }
+  | { type: 'unplayable'; segmentIndex: number }
+  /** Null once it leaves the picture. `deliberate` once it has moved further than a resting hand does. */
+  | { type: 'pointer'; at: Point | null; deliberate: boolean }
+  /** The picture's width as a share of the screen's. */
+  | { type: 'layout'; pictureShare: number };
+
+/** What the viewer's keys and the dashboard's buttons can both ask for. */
+export type StationAction =
+  | {
+      name: 'end' | 'hand-back' | 'setup-begin' | 'setup-next' | 'setup-skip' | 'setup-quit' | 'setup-screen';
+    }
+  | { name: 'screen'; size: ScreenSize }
+  | { name: 'surface'; surface: string };
+
+export type OperatorAction = StationAction | Command;
+
+/** All that a player needs to join a session. */
+export interface Timeline {
+  key: string;
+  segments: readonly Segment[];
+  streamS: number;
+}
+
+/** What is on the viewer's screen. */
+export interface Position {
+  streamS: number;
+  title: string;
+  topic: string;
+  credit: Credit | null;
+  objects: TrackedObject[];
+}
