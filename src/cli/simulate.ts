@@ -1,9 +1,9 @@
 import { Console } from 'node:console';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Home, locateHome } from '../files/home.js';
-import type { Clip } from '../fvid/footage.js';
 import type { Settings } from '../queue/settings.js';
 import { SIGNALS, type Signals } from '../simulation/watcher.js';
+import { chooseClips } from './choose-clips.js';
 import {
   addCommand,
   type CommonOptions,
@@ -13,7 +13,7 @@ import {
   UsageError,
   wholeNumberFrom,
 } from './command.js';
-import { addFootageOptions, ingestWithProgress } from './ingest.js';
+import { addFootageOptions } from './ingest.js';
 import { describeSimulation, titleOf } from './simulate-text.js';
 import { addEngineOptions } from './station-options.js';
 
@@ -124,52 +124,19 @@ async function run(flags: SimulateFlags): Promise<void> {
 
 /** Finds a mistyped name or setting before any time goes into preparing clips. */
 async function checkChoices(flags: SimulateFlags, home: Home): Promise<Partial<Settings>> {
-  const [{ loadViewer }, { loadPolicy }, { checkSettings, DEFAULT_SETTINGS }] = await Promise.all([
+  const [{ loadViewer }, { resolveChoices }] = await Promise.all([
     import('../simulation/viewers.js'),
-    import('../station/load-policy.js'),
-    import('../queue/settings.js'),
+    import('../station/engine-choices.js'),
   ]);
-  const { smoothness = DEFAULT_SETTINGS.smoothness, shortest, longest } = flags;
-  const settings = {
-    smoothness,
-    shortestS: shortest ?? Math.min(DEFAULT_SETTINGS.shortestS, longest ?? Infinity),
-    longestS: longest ?? Math.max(DEFAULT_SETTINGS.longestS, shortest ?? 0),
-    ...Object.fromEntries(flags.without?.map((part) => [PARTS[part], false]) ?? []),
-  };
   try {
-    checkSettings({ ...DEFAULT_SETTINGS, ...settings });
     await loadViewer(flags.viewer);
     for (const policy of flags.policy ?? [])
-      if (policy.toLowerCase() !== 'oracle') await loadPolicy(policy, home);
+      if (policy.toLowerCase() !== 'oracle') await resolveChoices({ policy }, home);
+    const { settings } = await resolveChoices({ ...flags, policy: undefined }, home);
+    return { ...settings, ...Object.fromEntries(flags.without?.map((part) => [PARTS[part], false]) ?? []) };
   } catch (error) {
     throw new UsageError((error as Error).message, { cause: error });
   }
-  return settings;
-}
-
-async function chooseClips(flags: SimulateFlags, home: Home): Promise<{ clips: Clip[]; source: string }> {
-  if (flags.clips) {
-    const [{ clips, skipped }, { bareClip }] = await Promise.all([
-      ingestWithProgress([flags.clips], flags),
-      import('../library/summary.js'),
-    ]);
-    for (const { source, reason } of skipped) tell(`Skipped ${source}: ${reason}`);
-    if (clips.length === 0) throw new Error(`There is no clip to play in ${flags.clips}.`);
-    return { clips: clips.map(bareClip), source: flags.clips };
-  }
-  const { Library } = await import('../library/library.js');
-  const library = new Library(home);
-  const clips = flags.demo ? [] : library.clips();
-  library.close();
-  if (clips.length > 0) return { clips, source: 'the library' };
-
-  const [{ prepareDemo }, { startProgress }] = await Promise.all([
-    import('../station/demo-library.js'),
-    import('./progress.js'),
-  ]);
-  const progress = startProgress('Drawing the demo clips');
-  const drawn = prepareDemo({ home, onProgress: ({ share }) => progress.update(share) });
-  return { clips: await drawn.finally(progress.stop), source: 'the demo' };
 }
 
 function parsePngPath(path: string): string {

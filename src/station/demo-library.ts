@@ -1,6 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
 import type { Clip } from '../fvid/footage.js';
 import { ingest, type IngestOptions } from '../library/ingest.js';
+import { hasEnded } from '../library/store.js';
 import { bareClip } from '../library/summary.js';
 import { DEMO_CONTENTS, type DemoFile, demoFiles } from '../simulation/demo/contents.js';
 import { Child } from './simulate-child.js';
@@ -51,8 +54,17 @@ export async function prepareDemo({ home, signal, onClips, onProgress }: DemoOpt
     }
   } finally {
     await painter?.stop();
+    if (painter) sweepUnfinished(home.demo);
   }
   return [...offered.values()].sort((a, b) => (`${a.topic}/${a.title}` < `${b.topic}/${b.title}` ? -1 : 1));
+}
+
+/** A painter that is stopped or killed leaves `<name>.<its process id>.part`. */
+function sweepUnfinished(folder: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []) {
+    const pid = /\.(\d+)\.part$/.exec(name)?.[1];
+    if (pid && hasEnded(`${pid}@${hostname()}`)) rmSync(join(folder, name), { force: true });
+  }
 }
 
 /** Draws scenes in order in a child process, while earlier ones are ingested. */
