@@ -1,16 +1,15 @@
+import { readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 
+// A page is a folder with an index.html, a main.ts and perhaps a style.css. It is built under the folder's name.
+const entryPoints = ['src/player', 'src/dashboard']
+  .flatMap((root) => readdirSync(root, { recursive: true, encoding: 'utf8' }).map((path) => join(root, path)))
+  .filter((path) => ['index.html', 'main.ts', 'style.css'].includes(basename(path)))
+  .map((path) => ({ in: path, out: basename(dirname(path)) }));
+
 await build({
-  entryPoints: [
-    { in: 'src/player/main.ts', out: 'player' },
-    { in: 'src/player/player.css', out: 'player' },
-    { in: 'src/player/index.html', out: 'player' },
-    { in: 'src/player/mirror.ts', out: 'mirror' },
-    { in: 'src/player/mirror.html', out: 'mirror' },
-    { in: 'src/dashboard/main.ts', out: 'dashboard' },
-    { in: 'src/dashboard/dashboard.css', out: 'dashboard' },
-    { in: 'src/dashboard/index.html', out: 'dashboard' },
-  ],
+  entryPoints,
   outdir: 'dist/pages',
   loader: { '.html': 'copy' },
   bundle: true,

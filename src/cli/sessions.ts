@@ -6,20 +6,9 @@ import { addCommand, type CommonOptions, printResult, tell } from './command.js'
 export function register(program: Command): void {
   addCommand(program, 'sessions', 'list the recorded sessions', 'fovea sessions').action(
     async (flags: CommonOptions) => {
-      const [{ sessionIds }, { readSession }] = await Promise.all([
-        import('../session/catalogue.js'),
-        import('../session/reader.js'),
-      ]);
+      const { listSessions } = await import('../session/summaries.js');
       const home = locateHome(flags.home);
-      const sessions: SessionSummary[] = [];
-      const unreadable: { id: string; reason: string }[] = [];
-      for (const id of sessionIds(home)) {
-        try {
-          sessions.push(readSession(id, home, (session) => session.summary()));
-        } catch (error) {
-          unreadable.push({ id, reason: (error as Error).message });
-        }
-      }
+      const { sessions, unreadable } = listSessions(home);
       for (const { reason } of unreadable) tell(reason);
       printResult(
         flags,

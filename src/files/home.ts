@@ -17,6 +17,9 @@ export interface Home {
   demo: string;
   /** The screen's size and distance, and the chosen surface. */
   stationFile: string;
+  studies: string;
+  /** Videos that were dropped on the dashboard. */
+  uploads: string;
 }
 
 /** `folder`, else `FOVEA_HOME`, else the platform's data folder. */
@@ -30,6 +33,8 @@ export function locateHome(folder?: string): Home {
     profiles: join(root, 'profiles'),
     models: join(root, 'models'),
     demo: join(root, 'demo'),
+    studies: join(root, 'studies'),
+    uploads: join(root, 'uploads'),
     stationFile: join(root, 'station.json'),
   };
 }

@@ -4,7 +4,7 @@ import { Server, type Socket } from 'socket.io';
 import type { Station } from '../station/station.js';
 import { isOwnRequest, SECURITY_HEADERS } from './access.js';
 import { serveMirrors, serveOperators } from './operator-socket.js';
-import { addRoutes } from './routes.js';
+import { addMedia, addPages } from './routes.js';
 import { serveViewers } from './viewer-socket.js';
 
 const MAX_MESSAGE_BYTES = 16_384;
@@ -23,7 +23,8 @@ export async function serve(station: Station, port: number): Promise<RunningServ
     if (!isOwnRequest(request.headers))
       return reply.code(403).send('Fovea answers only its own pages, on this machine.');
   });
-  addRoutes(app, station);
+  addPages(app);
+  app.register(async (scope) => addMedia(scope, station.library));
 
   const sockets = new Server(app.server, {
     transports: ['websocket'],

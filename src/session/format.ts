@@ -17,11 +17,26 @@ export const SESSION_SCHEMA = `
   CREATE TABLE notes (id INTEGER PRIMARY KEY, time_s REAL NOT NULL, json TEXT NOT NULL);
 `;
 
+/** A session's place in a study. */
+export interface StudyPlace {
+  id: string;
+  /** Null in a comparison. */
+  condition: string | null;
+  /** The row of the balanced square that ordered the opening, or the videos. */
+  order: number;
+  /** The session that a yoked one repeats. */
+  follows: string | null;
+}
+
 /** What is known of a session when it starts. */
 export interface SessionAbout {
   /** ISO 8601. */
   startedAt: string;
   participant: string | null;
+  /** The labels that reports split by. */
+  groups?: string[];
+  station?: string;
+  study?: StudyPlace;
   engineVersion: number;
   seed: number;
   /** As given to `--policy`; a module's path is absolute. */
@@ -34,7 +49,17 @@ export type SessionNote =
   | { kind: 'source'; source: string }
   | { kind: 'calibrated' }
   | { kind: 'check'; step: string; outcome: 'passed' | 'failed' | 'skipped'; detail: string }
+  /** `question` counts from 0 in the study's list. `clipId` is the video rated, in a comparison. */
+  | { kind: 'rating'; question: number; clipId: string | null; value: number }
+  | { kind: 'note'; text: string }
+  /** Something that the operator or the viewer asked for. */
+  | { kind: 'control'; name: string; clipId: string | null }
+  | { kind: 'alarm'; text: string }
+  /** The viewer saw, and answered, all that the study asks. */
+  | { kind: 'completed' }
   | { kind: 'end' };
+
+export type TimedNote = SessionNote & { timeS: number };
 
 type PackedInput = Exclude<EngineInput, { type: 'samples' }> | { type: 'samples'; packed: Uint8Array };
 

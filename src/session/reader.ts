@@ -9,6 +9,7 @@ import {
   SESSION_FORMAT_VERSION,
   type SessionAbout,
   type SessionNote,
+  type TimedNote,
   unpackInputs,
 } from './format.js';
 
@@ -16,6 +17,8 @@ export interface SessionSummary extends SessionAbout {
   id: string;
   durationS: number;
   cutCount: number;
+  /** The viewer saw, and answered, all that the study asks. */
+  completed: boolean;
   /** Each source of gaze that was used, in order. */
   sources: string[];
   /** What a reader of its data should know. */
@@ -59,8 +62,11 @@ export class SessionReader {
     );
   }
 
-  notes(): SessionNote[] {
-    return this.column<string>('SELECT json FROM notes ORDER BY id').map((json) => JSON.parse(json));
+  notes(): TimedNote[] {
+    return this.database
+      .prepare<[], { time_s: number; json: string }>('SELECT time_s, json FROM notes ORDER BY id')
+      .all()
+      .map((row) => ({ ...JSON.parse(row.json), timeS: row.time_s }));
   }
 
   summary(): SessionSummary {
@@ -77,6 +83,7 @@ export class SessionReader {
       durationS: this.column<number>('SELECT time_s FROM batches ORDER BY id DESC LIMIT 1')[0] ?? 0,
       cutCount: this.column<number>('SELECT count(*) FROM cuts')[0]!,
       sources,
+      completed: has('completed'),
       flags: [
         ...(sources.includes('pupil') && !has('calibrated') ? ['not calibrated for this viewer'] : []),
         ...failedChecks.map((check) => `${check.step} check failed`),

@@ -120,13 +120,8 @@ export class Station extends EventEmitter<StationEvents> {
     return this.pastKeys.has(key);
   }
 
-  media(hash: string): { header: FootageHeader; path: string } | null {
-    const { library } = this.parts.feed;
-    try {
-      return { header: library.footage(hash).header, path: library.mediaPath(hash) };
-    } catch {
-      return null;
-    }
+  get library() {
+    return this.parts.feed.library;
   }
 
   /** Ends any session, and starts one for this viewer. */

@@ -1,6 +1,7 @@
 import { io, type Socket } from 'socket.io-client';
-import type { FromOperator, SessionState, StationState, ToOperator } from '../server/messages.js';
-import { type Act, fill, find, make } from './dom.js';
+import type { FromOperator, SessionState, StationState, ToOperator } from '../../server/messages.js';
+import { type Act, fill, find, make } from '../dom.js';
+import { addNav } from '../nav.js';
 import { showInterest } from './interest-panel.js';
 import { PicturePanel } from './picture-panel.js';
 import { PupilChart } from './pupil-chart.js';
@@ -60,6 +61,7 @@ function showAlarms(alarms: readonly string[]): void {
   fill('alarms', alarms, (alarm) => make('li', {}, alarm));
 }
 
+addNav('Live');
 find('skip').onclick = () => act({ name: 'skip' });
 find('set-up').onclick = () => act({ name: 'setup-begin' });
 find('end').onclick = () => act({ name: 'end' });

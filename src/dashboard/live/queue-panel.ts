@@ -1,6 +1,6 @@
-import type { Cut, RankedClip } from '../engine/messages.js';
-import type { SessionState } from '../server/messages.js';
-import { type Act, fill, find, make, percent } from './dom.js';
+import type { Cut, RankedClip } from '../../engine/messages.js';
+import type { SessionState } from '../../server/messages.js';
+import { type Act, fill, find, make, percent } from '../dom.js';
 
 export class QueuePanel {
   constructor(private readonly act: Act) {}

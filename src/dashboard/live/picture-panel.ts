@@ -1,8 +1,8 @@
-import { creditLine } from '../fvid/credit.js';
-import type { Moment } from '../engine/messages.js';
-import type { Point } from '../gaze/sample.js';
-import type { HoldReason, Position, SessionState } from '../server/messages.js';
-import { find, make, place } from './dom.js';
+import { creditLine } from '../../fvid/credit.js';
+import type { Moment } from '../../engine/messages.js';
+import type { Point } from '../../gaze/sample.js';
+import type { HoldReason, Position, SessionState } from '../../server/messages.js';
+import { find, make, place } from '../dom.js';
 
 const GAZE_LASTS_MS = 500;
 const HOLD_TEXTS: Record<HoldReason, string> = {

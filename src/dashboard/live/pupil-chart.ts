@@ -1,8 +1,8 @@
 import uPlot from 'uplot';
-import type { Moment } from '../engine/messages.js';
-import { STEPS_PER_S } from '../gaze/step.js';
-import type { Forecast } from '../interest/forecast.js';
-import { find } from './dom.js';
+import type { Moment } from '../../engine/messages.js';
+import { STEPS_PER_S } from '../../gaze/step.js';
+import type { Forecast } from '../../interest/forecast.js';
+import { find } from '../dom.js';
 
 const PAST_S = 30;
 const AHEAD_S = 5;

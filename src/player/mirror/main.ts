@@ -1,8 +1,8 @@
 // A silent copy of the viewer's picture, which the dashboard frames. It reports nothing.
 import { io, type Socket } from 'socket.io-client';
-import type { ToMirror } from '../server/messages.js';
-import { say } from './elements.js';
-import { browserCanPlay, StreamVideo } from './stream-video.js';
+import type { ToMirror } from '../../server/messages.js';
+import { say } from '../elements.js';
+import { browserCanPlay, StreamVideo } from '../stream-video.js';
 
 const IN_STEP_S = 0.04;
 const TOO_FAR_S = 2;

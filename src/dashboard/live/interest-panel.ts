@@ -1,6 +1,6 @@
-import type { Outlook, TopicBelief } from '../engine/messages.js';
-import { clamp } from '../math/scalar.js';
-import { find, make, place } from './dom.js';
+import type { Outlook, TopicBelief } from '../../engine/messages.js';
+import { clamp } from '../../math/scalar.js';
+import { find, make, place } from '../dom.js';
 
 const SCALE_LIMIT = 2;
 const SHOWN_TOPICS = 12;

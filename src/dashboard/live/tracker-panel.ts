@@ -1,6 +1,6 @@
-import type { SignalQuality } from '../gaze/step.js';
-import type { SetupState, StationState } from '../server/messages.js';
-import { type Act, fill, find, make, percent } from './dom.js';
+import type { SignalQuality } from '../../gaze/step.js';
+import type { SetupState, StationState } from '../../server/messages.js';
+import { type Act, fill, find, make, percent } from '../dom.js';
 
 const QUALITY_NAMES = { rightEye: 'right eye', leftEye: 'left eye', gaze: 'gaze' } as const;
 
