@@ -5,6 +5,9 @@ import { settledPupilMm } from '../../src/simulation/iris.js';
 import { prepareDemo } from '../../src/station/demo-library.js';
 import { Simulator, type Stage } from '../../src/station/simulate-session.js';
 
+/** Real footage is ingested at this height, since nobody watches it. */
+const REAL_HEIGHT = 360;
+
 /** A library to simulate on, and what scenarios need to know of it. */
 export interface Footing {
   stage: Stage;
@@ -17,7 +20,9 @@ export interface Footing {
 
 /** The demo clips, or the videos in `folder`. */
 export async function prepareFooting(home: Home, folder?: string, detector?: string): Promise<Footing> {
-  const clips = folder ? (await ingest([folder], { home, detector })).clips : await prepareDemo({ home });
+  const clips = folder
+    ? (await ingest([folder], { home, detector, height: REAL_HEIGHT })).clips
+    : await prepareDemo({ home });
   const stage = { home, clips };
   const simulator = new Simulator(stage);
   const lights = clips.map(

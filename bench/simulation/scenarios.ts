@@ -129,6 +129,7 @@ export const SCENARIOS: Record<string, Scenario> = {
     ...PUPIL_ALONE,
     brightnessSequence: false,
   }),
+  calm: gainScenario('Gain, a taste for calm, gaze and pupil', { viewer: 'calm-lover' }),
   classic: {
     measure: async (run) => [
       await gainLine(run, 'Gain of classic, one favourite', control('one-favourite', 'classic')),
