@@ -5,8 +5,9 @@ import type { Box } from '../fvid/footage.js';
 export interface BoxNoise {
   /** The error of a detected centre, as a share of the box's size. */
   centre: number;
-  /** The error of a detected width or height, as a share of it. */
-  size: number;
+  /** The error of a detected width, as a share of it. */
+  width: number;
+  height: number;
   /** The speed of an object seen for the first time, in box sizes a second. */
   speedPerS: number;
   /** How much that speed changes in a second. */
@@ -27,6 +28,9 @@ interface Axis {
 /** x, y, log width and log height. */
 export type BoxState = readonly Axis[];
 
+/** Student's degrees of freedom. Half-hidden objects give a few boxes that are far out. */
+const TAIL = 6;
+
 const coordinatesOf = (box: Box): number[] => [box.x, box.y, Math.log(box.width), Math.log(box.height)];
 
 export function boxOf(state: BoxState): Box {
@@ -39,7 +43,7 @@ function sizeOf(state: BoxState): number {
 }
 
 function measurementVariance(index: number, size: number, noise: BoxNoise): number {
-  return (index < 2 ? noise.centre * size : noise.size) ** 2;
+  return (index < 2 ? noise.centre * size : index === 2 ? noise.width : noise.height) ** 2;
 }
 
 export function startBox(box: Box, noise: BoxNoise): BoxState {
@@ -72,9 +76,12 @@ export function predictBox(state: BoxState, elapsedS: number, noise: BoxNoise): 
 
 export function correctBox(state: BoxState, seen: Box, noise: BoxNoise): BoxState {
   const coordinates = coordinatesOf(seen);
+  const size = sizeOf(state);
   return state.map((axis, index) => {
-    const variance = axis.valueVariance + measurementVariance(index, sizeOf(state), noise);
     const error = coordinates[index]! - axis.value;
+    const measured = measurementVariance(index, size, noise);
+    const surprise = error ** 2 / (axis.valueVariance + measured);
+    const variance = axis.valueVariance + measured * Math.max(1, (TAIL + surprise) / (TAIL + 1));
     const valueGain = axis.valueVariance / variance;
     const rateGain = axis.covariance / variance;
     return {
@@ -87,22 +94,35 @@ export function correctBox(state: BoxState, seen: Box, noise: BoxNoise): BoxStat
   });
 }
 
-/** `distance` is squared, in standard deviations. `vagueness` is what an uncertain prediction adds to its cost. */
-export function compareBox(
-  state: BoxState,
-  seen: Box,
-  noise: BoxNoise,
-): { distance: number; vagueness: number } {
+/** Twice the negative log likelihood of a detection, from 0 for a perfect match to a sure prediction. */
+export function detectionCost(state: BoxState, seen: Box, noise: BoxNoise): number {
   const coordinates = coordinatesOf(seen);
   const size = sizeOf(state);
-  let distance = 0;
-  let spread = 1;
-  state.forEach((axis, index) => {
+  return state.reduce((cost, axis, index) => {
     const measured = measurementVariance(index, size, noise);
-    distance += (coordinates[index]! - axis.value) ** 2 / (axis.valueVariance + measured);
-    spread *= 1 + axis.valueVariance / measured;
-  });
-  return { distance, vagueness: Math.log(spread) };
+    return cost + errorCost(coordinates[index]! - axis.value, axis.valueVariance + measured, measured);
+  }, 0);
+}
+
+/** The same for two estimates of one moment, whose velocities should agree too. */
+export function joiningCost(earlier: BoxState, later: BoxState, noise: BoxNoise): number {
+  const size = sizeOf(later);
+  return earlier.reduce((cost, axis, index) => {
+    const other = later[index]!;
+    const measured = measurementVariance(index, size, noise);
+    const variance = axis.valueVariance + other.valueVariance + measured;
+    const error = other.value - axis.value;
+    cost += errorCost(error, variance, measured);
+    if (index >= 2) return cost;
+    const covariance = axis.covariance + other.covariance;
+    const rateError = other.rate - axis.rate - (covariance / variance) * error;
+    const rateVariance = axis.rateVariance + other.rateVariance - covariance ** 2 / variance;
+    return cost + errorCost(rateError, rateVariance, rateVariance);
+  }, 0);
+}
+
+function errorCost(error: number, variance: number, leastVariance: number): number {
+  return (TAIL + 1) * Math.log1p(error ** 2 / variance / TAIL) + Math.log(variance / leastVariance);
 }
 
 /** One step back of the Rauch-Tung-Striebel smoother: `state` as it looks once `later` is known. */

@@ -37,3 +37,16 @@ export function insidePicture(box: Box): Box {
   const [left, top, right, bottom] = edgesOf(box).map((edge) => clamp(edge, 0, 1));
   return boxFromEdges(left!, top!, right!, bottom!);
 }
+
+/** `share` of the way from one box to another. */
+export function blendBoxes(from: Box, to: Box, share: number): Box {
+  const blend = (key: keyof Box): number => from[key] + (to[key] - from[key]) * share;
+  return { x: blend('x'), y: blend('y'), width: blend('width'), height: blend('height') };
+}
+
+export const WHOLE_PICTURE: Box = { x: 0.5, y: 0.5, width: 1, height: 1 };
+
+/** The box alone, without what else its object carries. */
+export function bareBox({ x, y, width, height }: Box): Box {
+  return { x, y, width, height };
+}

@@ -1,17 +1,19 @@
-import type { TrackedObject } from '../fvid/footage.js';
-import { areaOf, insidePicture } from './boxes.js';
 import { estimateCameraShift, greyPyramid, type Pyramid } from './camera-shift.js';
 import type { ShotFollower } from './follower.js';
 import { MotionDetector, MOVING_OBJECT } from './motion-detector.js';
-import { boxesOnEveryFrame, CentroidTracker, type TrackerSettings } from './tracker.js';
+import { holdToEnd, objectsByFrame } from './shot-objects.js';
+import { CentroidTracker, type Track, type TrackerSettings } from './tracker.js';
 
 const LOOKS_PER_S = 10;
+/** The detector needs this long to see that something moves. */
+const WARM_UP_S = 0.7;
 const TRACKING: TrackerSettings = {
-  noise: { centre: 0.15, size: 0.3, speedPerS: 1.5, speedChangePerS: 1, sizeChangePerS: 0.3 },
-  gate: 16,
-  longestGapS: 1.5,
-  leastSightings: 4,
-  leastScoreToStart: 0.3,
+  noise: { centre: 0.15, width: 0.3, height: 0.3, speedPerS: 1.5, speedChangePerS: 1, sizeChangePerS: 0.3 },
+  mostCost: 14,
+  coastS: 0.5,
+  mostJoiningCost: 20,
+  longestGapS: 2,
+  leastEvidence: 3,
 };
 
 export function followMotion(fps: number): ShotFollower {
@@ -20,24 +22,24 @@ export function followMotion(fps: number): ShotFollower {
   const framesPerLook = Math.max(1, Math.round(fps / LOOKS_PER_S));
   let previous: Pyramid | undefined;
   let frameCount = 0;
+  const holdFromStart = (track: Track): Track =>
+    track[0]!.frame > 0 && track[0]!.frame <= WARM_UP_S * fps
+      ? [{ ...track[0]!, frame: 0 }, ...track]
+      : track;
   return {
     async add(small) {
+      const frame = frameCount++;
+      if (frame % framesPerLook !== 0) return;
       const pyramid = greyPyramid(small);
       if (previous) detector.moveCamera(estimateCameraShift(previous, pyramid));
       previous = pyramid;
-      if (frameCount % framesPerLook === 0) tracker.add(frameCount, detector.detect(small, frameCount / fps));
-      frameCount++;
+      tracker.add(frame, detector.detect(small, frame / fps));
     },
     finish() {
-      const frames = Array.from({ length: frameCount }, (): TrackedObject[] => []);
-      const tracks = tracker.finish();
-      tracks.forEach((track, index) => {
-        for (const [frame, box] of boxesOnEveryFrame(track)) {
-          frames[frame]!.push({ ...insidePicture(box), trackId: index + 1, label: MOVING_OBJECT });
-        }
-      });
-      for (const objects of frames) objects.sort((a, b) => areaOf(b) - areaOf(a));
-      return { frames, labels: tracks.length > 0 ? [MOVING_OBJECT] : [] };
+      const tracks = tracker
+        .finish()
+        .map((track) => holdToEnd(holdFromStart(track), frameCount - framesPerLook, frameCount - 1));
+      return { frames: objectsByFrame(tracks, frameCount), labels: tracks.length > 0 ? [MOVING_OBJECT] : [] };
     },
   };
 }

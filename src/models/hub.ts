@@ -1,0 +1,79 @@
+import { createWriteStream } from 'node:fs';
+import { rename, rm, stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+
+const DEFAULT_HUB = 'https://huggingface.co';
+const PARTIAL_CONTENT = 206;
+const RANGE_NOT_SATISFIABLE = 416;
+/** ONNX cannot hold a larger model in one file. */
+const LARGEST_FILE_BYTES = 2e9;
+
+export interface DownloadOptions {
+  onProgress?: (progress: { name: string; doneBytes: number; totalBytes: number }) => void;
+  signal?: AbortSignal;
+}
+
+export interface HubModel {
+  /** `owner/name`. */
+  repository: string;
+  /** A commit. Its files never change, so a broken download can resume. */
+  revision?: string;
+}
+
+/** Fetches one of a model's files from Hugging Face, or from `HF_ENDPOINT`. It appears whole or not at all. */
+export async function downloadFile(
+  { repository, revision }: HubModel,
+  file: string,
+  path: string,
+  { onProgress, signal }: DownloadOptions,
+): Promise<void> {
+  const { EnvHttpProxyAgent, fetch } = await import('undici');
+  const hub = (process.env.HF_ENDPOINT || DEFAULT_HUB).replace(/\/+$/, '');
+  const draft = `${path}.part`;
+  const heldBytes = revision ? ((await stat(draft).catch(() => null))?.size ?? 0) : 0;
+  const dispatcher = quietly(() => new EnvHttpProxyAgent());
+  try {
+    const response = await fetch(`${hub}/${repository}/resolve/${revision ?? 'main'}/${file}`, {
+      dispatcher,
+      signal,
+      headers: { 'accept-encoding': 'identity', ...(heldBytes > 0 && { range: `bytes=${heldBytes}-` }) },
+    });
+    if (response.status === RANGE_NOT_SATISFIABLE) await rm(draft, { force: true });
+    if (!response.ok || !response.body) throw new Error(`it answered ${response.status} for ${file}`);
+    let doneBytes = response.status === PARTIAL_CONTENT ? heldBytes : 0;
+    const totalBytes = doneBytes + Number(response.headers.get('content-length'));
+    await pipeline(
+      response.body,
+      async function* (chunks: AsyncIterable<Uint8Array>) {
+        for await (const chunk of chunks) {
+          doneBytes += chunk.length;
+          if (Math.max(doneBytes, totalBytes) > LARGEST_FILE_BYTES) throw new Error(`${file} is over 2 GB`);
+          onProgress?.({ name: repository, doneBytes, totalBytes: Math.max(doneBytes, totalBytes) });
+          yield chunk;
+        }
+      },
+      createWriteStream(draft, { flags: doneBytes > 0 ? 'a' : 'w', flush: true }),
+    );
+    await rename(draft, path);
+  } catch (error) {
+    signal?.throwIfAborted();
+    const { message } = ((error as Error).cause ?? error) as Error;
+    const host = URL.canParse(hub) ? new URL(hub).host : 'HF_ENDPOINT';
+    throw new Error(`Could not download ${repository} from ${host} (${message || 'no connection'}).`, {
+      cause: error,
+    });
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+/** undici 6 calls its proxy agent experimental, on stderr, where users expect only progress. */
+function quietly<Result>(make: () => Result): Result {
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    return make();
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}

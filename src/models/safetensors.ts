@@ -1,0 +1,56 @@
+// The safetensors format: a 64-bit length, that many bytes of JSON, then the tensors that it lists.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+
+export interface Weight {
+  values: Float32Array;
+  shape: number[];
+}
+
+/** A checkpoint's tensors, each read from disk when it is asked for. */
+export interface Checkpoint {
+  has(name: string): boolean;
+  get(name: string): Weight;
+}
+
+interface Entry {
+  dtype: string;
+  shape: number[];
+  data_offsets: [number, number];
+}
+
+const LENGTH_BYTES = 8;
+/** The format's own limit. */
+const LARGEST_HEADER_BYTES = 100e6;
+
+/** Keeps `path` open while `use` runs. */
+export function withCheckpoint<Result>(path: string, use: (checkpoint: Checkpoint) => Result): Result {
+  const file = openSync(path, 'r');
+  try {
+    const fileBytes = fstatSync(file).size;
+    const read = (position: number, length: number, limit = Infinity): Buffer => {
+      if (length > limit || position + length > fileBytes) {
+        throw new Error(`${path} is cut short, or is not a safetensors file.`);
+      }
+      const bytes = Buffer.alloc(length);
+      readSync(file, bytes, 0, length, position);
+      return bytes;
+    };
+    const headerBytes = Number(read(0, LENGTH_BYTES).readBigUInt64LE());
+    const header: Record<string, Entry> = JSON.parse(
+      read(LENGTH_BYTES, headerBytes, LARGEST_HEADER_BYTES).toString(),
+    );
+    return use({
+      has: (name) => name in header,
+      get(name) {
+        const entry = header[name];
+        if (!entry) throw new Error(`${path} has no tensor "${name}", so it is another kind of model.`);
+        if (entry.dtype !== 'F32') throw new Error(`${path} holds ${entry.dtype} weights, and Fovea reads F32.`);
+        const [from, to] = entry.data_offsets;
+        const bytes = read(LENGTH_BYTES + headerBytes + from, to - from);
+        return { values: new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4), shape: entry.shape };
+      },
+    });
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { ModelSource } from '../models/pretrained.js';
+
+export const DEFAULT_DETECTOR = 'detr-resnet-50';
+
+const PROPOSER = {
+  architecture: 'detr',
+  name: DEFAULT_DETECTOR,
+  from: { repository: 'facebook/detr-resnet-50', revision: '1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b' },
+} satisfies ModelSource;
+
+const NAMER = {
+  architecture: 'vit',
+  name: 'vit-base-patch16-224',
+  from: { repository: 'google/vit-base-patch16-224', revision: '3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3' },
+} satisfies ModelSource;
+
+/** One model draws boxes, and the other says what is in them. */
+export interface DetectorChoice {
+  proposer: ModelSource;
+  namer: ModelSource;
+}
+
+/** Reads the `detector` option: the default's name, a folder, or a repository on the hub. */
+export function chooseDetector(detector: string = DEFAULT_DETECTOR): DetectorChoice {
+  if ([DEFAULT_DETECTOR, PROPOSER.from.repository].includes(detector.toLowerCase())) {
+    return { proposer: PROPOSER, namer: NAMER };
+  }
+  if (statSync(detector, { throwIfNoEntry: false })?.isDirectory()) return inFolder(resolve(detector));
+  if (/^\w[\w.-]*\/\w[\w.-]*$/.test(detector)) {
+    const proposer = { ...PROPOSER, name: detector.replace('/', '--'), from: { repository: detector } };
+    return { proposer, namer: NAMER };
+  }
+  throw new Error(
+    `There is no detector "${detector}". Give ${DEFAULT_DETECTOR}, a folder, or the owner/name of a DETR ` +
+      'model on Hugging Face; --detector motion needs no model.',
+  );
+}
+
+function inFolder(folder: string): DetectorChoice {
+  const holdsModel = (path: string): boolean => existsSync(join(path, 'config.json'));
+  const localCopy = (source: ModelSource): ModelSource | null =>
+    holdsModel(join(folder, source.name)) ? { ...source, from: { folder: join(folder, source.name) } } : null;
+  const namer = localCopy(NAMER) ?? NAMER;
+  const proposer = localCopy(PROPOSER);
+  if (proposer) return { proposer, namer };
+  const weights = statSync(join(folder, 'model.safetensors'), { throwIfNoEntry: false });
+  if (!holdsModel(folder) || !weights) {
+    throw new Error(
+      `${folder} holds no model. It needs the sub-folders ${PROPOSER.name} and ${NAMER.name}, or a DETR ` +
+        "model's config.json and model.safetensors; --detector motion needs no model.",
+    );
+  }
+  const name = `local-${shortHash([folder, weights.size, weights.mtimeMs])}`;
+  return { proposer: { ...PROPOSER, name, from: { folder } }, namer };
+}
+
+export function shortHash(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
+}

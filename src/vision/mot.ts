@@ -1,0 +1,140 @@
+// MOTChallenge text: a row `frame,id,left,top,width,height,score,…` for each box, in pixels.
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { median } from 'simple-statistics';
+import { refuseToOverwrite, writeStreamAtomically } from '../files/atomic.js';
+import { csvLines } from '../files/csv-writer.js';
+import { parseNumber } from '../files/number-text.js';
+import { openTable } from '../files/table.js';
+import type { Box } from '../fvid/footage.js';
+import { clamp } from '../math/scalar.js';
+import { boxFromEdges, type Detection } from './boxes.js';
+import { boxesOnEveryFrame, CentroidTracker, type TrackerSettings } from './tracker.js';
+
+export const DEFAULT_MOT_FPS = 25;
+const MOST_BOXES = 5_000_000;
+const MOST_BOXES_A_FRAME = 1000;
+const FIELDS = ['frame', 'id', 'left', 'top', 'width', 'height'];
+
+/** Chosen on TUD-Stadtmitte alone, with `bench/vision/tune-tracker.ts`. */
+export const MOT_TRACKING: TrackerSettings = {
+  noise: { centre: 0.08, width: 0.2, height: 0.08, speedPerS: 1, speedChangePerS: 0.3, sizeChangePerS: 0.05 },
+  mostCost: 14,
+  coastS: 0.8,
+  mostJoiningCost: 20,
+  longestGapS: 2,
+  leastEvidence: 5,
+};
+
+export interface MotBox extends Box {
+  frame: number;
+  id: number;
+  score: number;
+}
+
+export interface TrackingSummary {
+  detections: number;
+  tracks: number;
+  boxes: number;
+  fps: number;
+}
+
+export async function readMot(path: string): Promise<MotBox[]> {
+  const table = await openTable(path, {
+    expected: `MOT text, whose rows start ${FIELDS.join(',')}`,
+    // A damaged first row must be reported, and not passed over as a title.
+    isFirstRow: (cells) =>
+      cells.slice(0, FIELDS.length).filter((cell) => Number.isFinite(parseNumber(cell))).length >= 4,
+  });
+  const boxes: MotBox[] = [];
+  for await (const rows of table.rows()) {
+    for (const row of rows) {
+      const values = FIELDS.map((_, column) => table.number(row, column));
+      const missing = FIELDS.find((field, column) => field !== 'id' && Number.isNaN(values[column]));
+      if (missing) throw table.error(row, `the ${missing} is missing.`);
+      const [frame, id, left, top, width, height] = values as [
+        number,
+        number,
+        number,
+        number,
+        number,
+        number,
+      ];
+      if (!Number.isSafeInteger(frame) || frame < 0)
+        throw table.error(row, `frame ${frame} is not a whole number from 0.`);
+      if (width < 0 || height < 0) throw table.error(row, 'the width or height is negative.');
+      if (boxes.length === MOST_BOXES)
+        throw table.error(row, 'there are over 5 million boxes. Split the file.');
+      const score = table.number(row, FIELDS.length);
+      const box = boxFromEdges(left, top, left + width, top + height);
+      boxes.push({ frame, id, score: Number.isNaN(score) ? 1 : score, ...box });
+    }
+  }
+  return boxes;
+}
+
+/** Gives detections their ids. The result is in order of frame, with a box on every frame of each track. */
+export function trackBoxes(detections: readonly MotBox[], fps: number, settings = MOT_TRACKING): MotBox[] {
+  const seen = detections.filter(({ width, height }) => width > 0 && height > 0);
+  if (seen.length === 0) return [];
+  // Every detector has its own scale, so a score counts by how it stands to the usual one.
+  const usual = median(seen.map(({ score }) => score));
+  const evidence = (score: number): number =>
+    usual > 0 ? Math.max(0.2, clamp(score / usual, 0, 1) ** 8) : 1;
+  const byFrame = new Map<number, Detection[]>();
+  // Sorted in full, so that the order of the file's rows changes nothing.
+  for (const { frame, x, y, width, height, score } of seen.sort(
+    (a, b) => a.frame - b.frame || a.x - b.x || a.y - b.y,
+  )) {
+    if (!byFrame.has(frame)) byFrame.set(frame, []);
+    if (
+      byFrame.get(frame)!.push({ x, y, width, height, label: '', score: evidence(score) }) >
+      MOST_BOXES_A_FRAME
+    ) {
+      throw new Error(`Frame ${frame} has over ${MOST_BOXES_A_FRAME} boxes. Leave out the weakest.`);
+    }
+  }
+  const tracker = new CentroidTracker(fps, settings);
+  for (const [frame, boxes] of byFrame) tracker.add(frame, boxes);
+  return tracker
+    .finish()
+    .flatMap((track, index) =>
+      Array.from(boxesOnEveryFrame(track), ([frame, box]) => ({ frame, id: index + 1, score: 1, ...box })),
+    )
+    .sort((a, b) => a.frame - b.frame);
+}
+
+/** Without `fps`, it is read from the sequence's seqinfo.ini, if there is one. */
+export async function trackMotFile(path: string, outPath: string, fps?: number): Promise<TrackingSummary> {
+  const detections = await readMot(path);
+  await refuseToOverwrite(outPath, [path]);
+  fps ??= (await fpsBeside(path)) ?? DEFAULT_MOT_FPS;
+  const boxes = trackBoxes(detections, fps);
+  await writeStreamAtomically(outPath, motText(boxes));
+  return {
+    detections: detections.length,
+    tracks: new Set(boxes.map(({ id }) => id)).size,
+    boxes: boxes.length,
+    fps,
+  };
+}
+
+function* motText(boxes: readonly MotBox[]): Generator<string> {
+  const round = (value: number): number => Number(value.toPrecision(6));
+  for (let from = 0; from < boxes.length; from += 1000) {
+    yield csvLines(
+      boxes.slice(from, from + 1000).map(({ frame, id, x, y, width, height }) => {
+        return [frame, id, ...[x - width / 2, y - height / 2, width, height].map(round), 1, -1, -1, -1];
+      }),
+    );
+  }
+}
+
+async function fpsBeside(path: string): Promise<number | undefined> {
+  for (const folder of [dirname(path), join(dirname(path), '..')]) {
+    const text = await readFile(join(folder, 'seqinfo.ini'), 'utf8').catch(() => '');
+    const fps = parseNumber(/^\s*frameRate\s*[=:]\s*"?([\d.,]+)/im.exec(text)?.[1] ?? '');
+    if (fps) return fps;
+  }
+  return undefined;
+}

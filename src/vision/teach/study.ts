@@ -1,0 +1,64 @@
+import { areaOf, insidePicture, overlap, WHOLE_PICTURE } from '../boxes.js';
+import type { Networks } from '../networks.js';
+import type { RgbPicture } from '../picture.js';
+import type { Appearance, Proposal, Scene } from '../scene.js';
+import type { Example, LabelledBox } from './example.js';
+import { readPicture } from './picture-file.js';
+
+const MOST_EXTRA_CROPS = 2;
+
+/** All that training and scoring need of an example, without its pixels. */
+export interface Study {
+  example: Example;
+  /** In 0..1. */
+  boxes: LabelledBox[];
+  scene: Scene;
+  /** For a picture from a plain folder. */
+  whole: Appearance | null;
+  /** Boxes that no crop of the scene covers. */
+  missed: (Appearance & { label: string })[];
+  /** The proposals for the mirror image, mirrored back: a second set of examples. */
+  mirrored: Proposal[];
+}
+
+export class UnusableExample extends Error {}
+
+export async function study(example: Example, networks: Networks, isForTraining: boolean): Promise<Study> {
+  const picture = await readPicture(example.path).catch(() => {
+    throw new UnusableExample('it cannot be read as a picture');
+  });
+  const { width, height } = example.inPixels ? picture.original : { width: 1, height: 1 };
+  const boxes = example.boxes
+    .map((box) => ({
+      ...insidePicture({
+        x: box.x / width,
+        y: box.y / height,
+        width: box.width / width,
+        height: box.height / height,
+      }),
+      label: box.label,
+    }))
+    .filter((box) => box.width > 0 && box.height > 0);
+  if (boxes.length === 0 && example.boxes.length > 0)
+    throw new UnusableExample('its boxes are empty or outside it');
+
+  const scene = await networks.examine(picture);
+  const whole = example.pictureLabel ? await networks.describe(picture, WHOLE_PICTURE) : null;
+  const result: Study = { example, boxes, scene, whole, missed: [], mirrored: [] };
+  if (!isForTraining || boxes.length === 0) return result;
+
+  const uncovered = boxes.filter((box) => scene.crops.every(({ proposal }) => overlap(proposal, box) < 0.5));
+  for (const box of uncovered.sort((a, b) => areaOf(b) - areaOf(a)).slice(0, MOST_EXTRA_CROPS)) {
+    result.missed.push({ ...(await networks.describe(picture, box)), label: box.label });
+  }
+  result.mirrored = (await networks.propose(mirror(picture))).map((proposal) => ({
+    ...proposal,
+    x: 1 - proposal.x,
+  }));
+  return result;
+}
+
+function mirror({ width, height, rgb }: RgbPicture): RgbPicture {
+  const mirrored = rgb.map((_, at) => rgb[at + 3 * (width - 1 - 2 * (Math.floor(at / 3) % width))]!);
+  return { width, height, rgb: mirrored };
+}

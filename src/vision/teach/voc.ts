@@ -1,0 +1,47 @@
+import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { parseNumber } from '../../files/number-text.js';
+import { boxFromEdges } from '../boxes.js';
+import { plainLabel } from '../vocabulary.js';
+import { type Example, type ExampleFiles, type LabelledBox, readText } from './example.js';
+
+interface Annotation {
+  filename?: string;
+  object?: { name?: string; bndbox?: Record<string, string> }[];
+}
+
+const parser = new XMLParser({
+  parseTagValue: false,
+  htmlEntities: true,
+  removeNSPrefix: true,
+  transformTagName: (name) => name.toLowerCase(),
+  isArray: (name) => name.toLowerCase() === 'object',
+});
+
+/** Pascal VOC: one XML file for each picture. */
+export async function readVoc(files: ExampleFiles): Promise<Example[]> {
+  const examples: Example[] = [];
+  for (const path of files.withExtension('.xml')) {
+    const text = (await readText(path)).trim();
+    if (!/<(\w+:)?annotation[\s>]/i.test(text)) continue;
+    const verdict = XMLValidator.validate(text);
+    if (verdict !== true) throw new Error(`${path}, line ${verdict.err.line}: ${verdict.err.msg}`);
+    const { filename, object = [] }: Annotation = parser.parse(text).annotation ?? {};
+    // Files get renamed in pairs, and the name inside is then stale.
+    const picture = files.findPicture(path, path) ?? files.findPicture(String(filename), path);
+    if (picture)
+      examples.push({ path: picture, boxes: object.map((item) => readBox(path, item)), inPixels: true });
+    else files.skip(path, 'its picture is missing');
+  }
+  return examples;
+}
+
+function readBox(path: string, { name, bndbox }: NonNullable<Annotation['object']>[number]): LabelledBox {
+  if (typeof name !== 'string' || !name) throw new Error(`${path} has an <object> without a <name>.`);
+  const [left, top, right, bottom] = ['xmin', 'ymin', 'xmax', 'ymax'].map((edge) => {
+    const value = parseNumber(String(bndbox?.[edge] ?? ''), true);
+    if (value === null || Number.isNaN(value))
+      throw new Error(`${path}: <${edge}> of "${name}" is not a number.`);
+    return value;
+  });
+  return { ...boxFromEdges(left!, top!, right!, bottom!), label: plainLabel(name) };
+}
