@@ -1,0 +1,66 @@
+import type { Home } from '../../files/home.js';
+import { Child } from '../../station/simulate-child.js';
+import type { Job, JobArguments, JobName, JobResult } from './jobs.js';
+
+const IDLE_MS = 300_000;
+
+/** Runs jobs in turn in a child process, so that none can stall or crash a live stream. */
+export class Worker {
+  private child: Child<Job, string> | null = null;
+  private turn: Promise<unknown> = Promise.resolve();
+  private idleTimer?: NodeJS.Timeout;
+  private closed = false;
+
+  constructor(private readonly home: Home) {}
+
+  async run<Name extends JobName>(
+    name: Name,
+    values: JobArguments<Name>,
+    signal?: AbortSignal,
+  ): Promise<JobResult<Name>> {
+    return JSON.parse(await this.runToJson(name, values, signal));
+  }
+
+  /** For an answer that is only passed on, and need not be parsed. A job whose signal fires before its turn is dropped. */
+  runToJson<Name extends JobName>(
+    name: Name,
+    values: JobArguments<Name>,
+    signal?: AbortSignal,
+  ): Promise<string> {
+    const result = this.turn.then(() => {
+      signal?.throwIfAborted();
+      return this.ask({ home: this.home, name, values });
+    });
+    this.turn = result.catch(() => {});
+    return result;
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.stopChild();
+  }
+
+  private async ask(job: Job): Promise<string> {
+    if (this.closed) throw new Error('The work was stopped.');
+    clearTimeout(this.idleTimer);
+    if (!this.child) {
+      this.child = new Child(new URL('./worker-main.js', import.meta.url));
+      this.child.lowerPriority();
+    }
+    try {
+      return await this.child.ask(job);
+    } catch (error) {
+      // It may have died, or been left in a bad state.
+      await this.stopChild();
+      throw error;
+    } finally {
+      this.idleTimer = setTimeout(() => void this.stopChild(), IDLE_MS).unref();
+    }
+  }
+
+  private async stopChild(): Promise<void> {
+    const { child } = this;
+    this.child = null;
+    await child?.stop();
+  }
+}
