@@ -30,7 +30,7 @@ function around(centre: number, influences: number[]): Interval {
 }
 
 /** The 97.5th percentile. Past the table, a Cornish–Fisher series is within 0.005. */
-function studentQuantile(freedom: number): number {
+export function studentQuantile(freedom: number): number {
   return (
     [12.706, 4.303, 3.182, 2.776][freedom - 1] ??
     1.96 + 2.372 / freedom + 2.823 / freedom ** 2 + 2.556 / freedom ** 3
