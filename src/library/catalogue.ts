@@ -14,7 +14,7 @@ export interface SourceRecord {
   content: string;
   /** From its folder. */
   topic: string | null;
-  /** Its footage, or else the reason that it has none. */
+  /** Its footage, and the reason if that is missing or only a part. */
   hash: string | null;
   problem: string | null;
 }

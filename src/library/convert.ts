@@ -33,23 +33,30 @@ interface Measured extends Size {
   frames: PackedFrame[];
   shots: StoredShot[];
   keyframes: number[];
+  /** How long the file says that its picture is; 0 if it does not. */
+  claimedS: number;
 }
 
-/** Publishes a video's .fvid and MP4 in `folder`, and returns their hash. `onProgress` may throw, to give up. */
-export function convert(
+/** Publishes a video's .fvid and MP4 in `folder`, and says if a part is missing. `onProgress` may throw, to give up. */
+export async function convert(
   conversion: Conversion,
   folder: string,
   finder: ObjectFinder,
   onProgress: (share: number) => void,
-): Promise<string> {
-  return publish(folder, async (paths) => {
+): Promise<{ hash: string; problem: string | null }> {
+  let problem: string | null = null;
+  const hash = await publish(folder, async (paths) => {
     const { origin, recipe, credit } = conversion;
-    const { frames, shots, keyframes, ...size } = await measureAndEncode(
+    const { frames, shots, keyframes, claimedS, ...size } = await measureAndEncode(
       conversion,
       paths.mp4,
       finder,
       onProgress,
     );
+    const readS = frames.length / recipe.fps;
+    if (!conversion.span && readS < 0.95 * claimedS - 0.5) {
+      problem = `cut short or damaged: only ${readS.toFixed(1)} s of ${claimedS.toFixed(1)} s could be read`;
+    }
     const media = {
       mimeType: MP4_MIME_TYPE,
       ...size,
@@ -61,6 +68,7 @@ export function convert(
     await writeFile(paths.fvid, bytes);
     return hash;
   });
+  return { hash, problem };
 }
 
 async function measureAndEncode(
@@ -69,9 +77,10 @@ async function measureAndEncode(
   finder: ObjectFinder,
   onProgress: (share: number) => void,
 ): Promise<Measured> {
-  const measured: Measured = { width: 0, height: 0, frames: [], shots: [], keyframes: [] };
   const flashing: { fromS: number; toS: number }[] = [];
   const source = new Source(path);
+  const claimedS = source.pictureDurationS ?? 0;
+  const measured: Measured = { width: 0, height: 0, frames: [], shots: [], keyframes: [], claimedS };
   const enlarger = new RgbScaler();
   let writer: Mp4Writer | undefined;
   let builder: ShotBuilder | undefined;
@@ -135,7 +144,7 @@ function refuseIfUnplayable({ frames, shots }: Measured, fps: number): void {
   if (frames.length === 0) throw new UnusableVideo('no picture: none of its frames can be decoded');
   if (shots.length === 0) throw new UnusableVideo('no picture: it is black throughout');
   const longestS = shots.reduce((most, shot) => Math.max(most, shot.toFrame - shot.fromFrame), 0) / fps;
-  const what = shots.length > 1 ? 'its longest shot' : 'it';
+  const what = longestS < frames.length / fps ? 'its longest shot' : 'it';
   throw new UnusableVideo(
     `too short: ${what} lasts ${longestS.toFixed(2)} s, and a clip needs ${SHORTEST_CLIP_S} s`,
   );

@@ -13,6 +13,7 @@ const COPY = 0.0008;
 const LEAST_LASTING_SHARE = 0.6;
 const LEAST_UNEXPLAINED = 0.15;
 const SEARCH_PATCHES = 3;
+const BAR_LIGHTNESS = 0.02;
 
 export interface Glimpse {
   look: Look;
@@ -49,7 +50,7 @@ export function* markCuts<Item extends Glimpse>(
   };
   let last: Seen<Item> | undefined;
   for (const item of items) {
-    const lightness = item.look.patches.map(Math.sqrt);
+    const lightness = squareRoots(item.look.patches);
     last = { item, lightness, change: last ? distance(last.lightness, lightness) / item.look.coverage : 0 };
     ahead.push(last);
     while (ahead.length > 0 && item.toS >= ahead[0]!.item.fromS + CONTEXT_S) yield decide();
@@ -76,6 +77,12 @@ function isCut(before: Seen<Glimpse>[], after: Seen<Glimpse>[]): boolean {
   return unexplained(before.at(-1)!.lightness, lightness) >= LEAST_UNEXPLAINED;
 }
 
+function squareRoots(values: Float32Array): Float32Array {
+  const roots = new Float32Array(values.length);
+  for (let at = 0; at < values.length; at++) roots[at] = Math.sqrt(values[at]!);
+  return roots;
+}
+
 function distance(first: Float32Array, second: Float32Array): number {
   let total = 0;
   for (let at = 0; at < first.length; at++) total += Math.abs(first[at]! - second[at]!);
@@ -93,24 +100,32 @@ function unexplained(first: Float32Array, second: Float32Array): number {
   return 1 - best;
 }
 
+/** About each colour's own mean, since a cast that two shots share, as under water, is no likeness. */
 function correlation(first: Float32Array, second: Float32Array, across: number, down: number): number {
-  let [count, sumA, sumB, sumAA, sumBB, sumAB] = [0, 0, 0, 0, 0, 0];
   const shift = 3 * (down * PATCH_COLUMNS + across);
-  for (let row = Math.max(0, -down); row < PATCH_ROWS - Math.max(0, down); row++) {
-    const end = 3 * ((row + 1) * PATCH_COLUMNS - Math.max(0, across));
-    for (let at = 3 * (row * PATCH_COLUMNS + Math.max(0, -across)); at < end; at++) {
-      const a = first[at]!;
-      const b = second[at + shift]!;
-      // Bars, whether added or in the source, are the same in every shot.
-      if (a < 0.02 && b < 0.02) continue;
-      count++;
-      sumA += a;
-      sumB += b;
-      sumAA += a * a;
-      sumBB += b * b;
-      sumAB += a * b;
+  const total = { aa: 0, bb: 0, ab: 0 };
+  for (let colour = 0; colour < 3; colour++) {
+    const sum = { count: 0, a: 0, b: 0, aa: 0, bb: 0, ab: 0 };
+    for (let row = Math.max(0, -down); row < PATCH_ROWS - Math.max(0, down); row++) {
+      const end = 3 * ((row + 1) * PATCH_COLUMNS - Math.max(0, across));
+      for (let at = 3 * (row * PATCH_COLUMNS + Math.max(0, -across)) + colour; at < end; at += 3) {
+        const a = first[at]!;
+        const b = second[at + shift]!;
+        // Bars, whether added or in the source, are the same in every shot.
+        if (a < BAR_LIGHTNESS && b < BAR_LIGHTNESS) continue;
+        sum.count++;
+        sum.a += a;
+        sum.b += b;
+        sum.aa += a * a;
+        sum.bb += b * b;
+        sum.ab += a * b;
+      }
     }
+    if (sum.count === 0) continue;
+    total.aa += sum.aa - sum.a ** 2 / sum.count;
+    total.bb += sum.bb - sum.b ** 2 / sum.count;
+    total.ab += sum.ab - (sum.a * sum.b) / sum.count;
   }
-  const spread = Math.sqrt((count * sumAA - sumA ** 2) * (count * sumBB - sumB ** 2));
-  return spread > 1e-6 * count ** 2 ? (count * sumAB - sumA * sumB) / spread : 0;
+  const spread = Math.sqrt(total.aa * total.bb);
+  return spread > 1e-4 ? total.ab / spread : 0;
 }

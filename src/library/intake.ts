@@ -64,7 +64,7 @@ export async function takeIn(
     );
     if (outcome.type === 'published') {
       // Together, so that no other process finds the footage without its source.
-      return catalogue.write(() => record(catalogue.addFootage(outcome.hash).hash));
+      return catalogue.write(() => record(catalogue.addFootage(outcome.hash).hash, outcome.problem));
     }
     const { blame, reason } = outcome as Extract<typeof outcome, { type: 'failed' }>;
     if (blame === 'video') return record(null, reason);

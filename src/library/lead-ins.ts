@@ -34,7 +34,7 @@ export async function makeLeadIns(
   const videos = new Set(files.filter(({ path }) => !isFvidPath(path)).slice(0, MOST_FILES));
   for (const place of PLACES) {
     for (const file of videos) {
-      if (offers.playableS > 0) worker.lowerPriority();
+      if (offers.playableS > 0) await worker.lowerPriority();
       if (offers.playableS >= ENOUGH_S || signal.aborted) return;
       const { path, topic, credit } = file;
       const durationS = offers.playableS > 0 ? DURATION_S.later : DURATION_S.first;

@@ -15,7 +15,7 @@ export class Library {
 
   constructor(private readonly home: Home) {}
 
-  /** What may be played. `under` keeps only the sources in that folder. */
+  /** What may be played. `under` keeps only the sources in that folder; without it, all but the demo's. */
   clips({ under, allowFlashing }: { under?: string; allowFlashing?: boolean } = {}): Clip[] {
     return this.details({ under })
       .filter((clip) => !whyHeldBack(clip, allowFlashing))
@@ -24,10 +24,10 @@ export class Library {
 
   /** Every clip, those that are excluded or flash too, with all that the index knows. */
   details({ under }: { under?: string } = {}): ClipDetails[] {
-    const folder = under === undefined ? null : realPath(under);
-    return this.catalogue.clips(
-      this.catalogue.sources().filter(({ path }) => !folder || isInside(path, folder)),
-    );
+    const folder = realPath(under ?? this.home.demo);
+    const isWanted = ({ path }: { path: string }): boolean =>
+      isInside(path, folder) === (under !== undefined);
+    return this.catalogue.clips(this.catalogue.sources().filter(isWanted));
   }
 
   /** Stores a change to some clips. It follows the video when that is moved or ingested again. */

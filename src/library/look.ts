@@ -11,6 +11,7 @@ export const PATCHES = PATCH_COLUMNS * PATCH_ROWS;
 /** Black has at most this share of its colour values at 24 of 255 or above; a small lit subject has more. */
 const BLACK = { bins: 3, mostLitShare: 0.0005 };
 
+const [GREEN_BINS, BLUE_BINS] = [HISTOGRAM_BINS, 2 * HISTOGRAM_BINS];
 const LINEAR = Float32Array.from({ length: 256 }, (_, level) =>
   level / 255 <= 0.04045 ? level / 255 / 12.92 : ((level / 255 + 0.055) / 1.055) ** 2.4,
 );
@@ -20,6 +21,7 @@ export interface Look {
   luminanceGrid: Uint16Array;
   /** Mean linear red, green and blue of each patch, row by row. */
   patches: Float32Array;
+  patchLuminances: Float32Array;
   /** The share of the screen that is not bars. */
   coverage: number;
   isBlack: boolean;
@@ -45,10 +47,6 @@ export function onScreen<Placed extends Box>(box: Placed, video: Size): Placed {
   };
 }
 
-export function patchLuminance(patches: Float32Array, patch: number): number {
-  return 0.2126 * patches[3 * patch]! + 0.7152 * patches[3 * patch + 1]! + 0.0722 * patches[3 * patch + 2]!;
-}
-
 /** `picture` is of its `measuredSize`. */
 export function measureLook({ width, height, rgb }: RgbPicture): Look {
   const histogram = new Uint16Array(HISTOGRAM_LENGTH);
@@ -62,12 +60,15 @@ export function measureLook({ width, height, rgb }: RgbPicture): Look {
       let green = 0;
       let blue = 0;
       for (const end = Math.min(left + width, (column + 1) * PATCH_PX); x < end; x++, at += 3) {
-        histogram[rgb[at]! >> 3]!++;
-        histogram[HISTOGRAM_BINS + (rgb[at + 1]! >> 3)]!++;
-        histogram[2 * HISTOGRAM_BINS + (rgb[at + 2]! >> 3)]!++;
-        red += LINEAR[rgb[at]!]!;
-        green += LINEAR[rgb[at + 1]!]!;
-        blue += LINEAR[rgb[at + 2]!]!;
+        const r = rgb[at]!;
+        const g = rgb[at + 1]!;
+        const b = rgb[at + 2]!;
+        histogram[r >> 3]!++;
+        histogram[GREEN_BINS + (g >> 3)]!++;
+        histogram[BLUE_BINS + (b >> 3)]!++;
+        red += LINEAR[r]!;
+        green += LINEAR[g]!;
+        blue += LINEAR[b]!;
       }
       const patch = 3 * (rowStart + column);
       patches[patch]! += red / PATCH_PX ** 2;
@@ -82,23 +83,36 @@ export function measureLook({ width, height, rgb }: RgbPicture): Look {
   let lit = 0;
   for (let bin = 0; bin < HISTOGRAM_LENGTH; bin++)
     if (bin % HISTOGRAM_BINS >= BLACK.bins) lit += histogram[bin]!;
+  const patchLuminances = luminances(patches);
   return {
     histogram,
-    luminanceGrid: luminanceGrid(patches),
+    luminanceGrid: luminanceGrid(patchLuminances),
     patches,
+    patchLuminances,
     coverage: (width * height) / screenPixels,
     isBlack: lit <= BLACK.mostLitShare * 3 * width * height,
   };
 }
 
-function luminanceGrid(patches: Float32Array): Uint16Array {
-  const sums = new Float64Array(GRID_CELLS);
-  for (let patch = 0; patch < PATCHES; patch++) {
-    const column = Math.floor(((patch % PATCH_COLUMNS) * GRID_COLUMNS) / PATCH_COLUMNS);
-    const row = Math.floor((patch * GRID_ROWS) / PATCHES);
-    sums[row * GRID_COLUMNS + column]! += patchLuminance(patches, patch);
+function luminances(patches: Float32Array): Float32Array {
+  const result = new Float32Array(PATCHES);
+  for (let patch = 0, at = 0; patch < PATCHES; patch++, at += 3) {
+    result[patch] = 0.2126 * patches[at]! + 0.7152 * patches[at + 1]! + 0.0722 * patches[at + 2]!;
   }
-  return new Uint16Array(
-    sums.map((sum) => Math.round(Math.min(1, (sum * GRID_CELLS) / PATCHES) * FULL_SCALE)),
-  );
+  return result;
+}
+
+function luminanceGrid(patchLuminances: Float32Array): Uint16Array {
+  const [columns, rows] = [PATCH_COLUMNS / GRID_COLUMNS, PATCH_ROWS / GRID_ROWS];
+  const grid = new Uint16Array(GRID_CELLS);
+  for (let cell = 0; cell < GRID_CELLS; cell++) {
+    const first = Math.floor(cell / GRID_COLUMNS) * rows * PATCH_COLUMNS + (cell % GRID_COLUMNS) * columns;
+    let sum = 0;
+    for (let row = 0; row < rows; row++) {
+      for (let column = 0; column < columns; column++)
+        sum += patchLuminances[first + row * PATCH_COLUMNS + column]!;
+    }
+    grid[cell] = Math.round(Math.min(1, sum / (columns * rows)) * FULL_SCALE);
+  }
+  return grid;
 }

@@ -43,11 +43,9 @@ export class Offers {
 
   private playableOf(source: SourceRecord): ClipDetails[] {
     const firstPath = this.firstPaths.get(source.content);
-    const reason = source.problem ?? (firstPath ? `the same video as ${firstPath}` : null);
-    if (reason) {
-      this.skipped.push({ source: source.path, reason });
-      return [];
-    }
+    const reason = source.hash && firstPath ? `the same video as ${firstPath}` : source.problem;
+    if (reason) this.skipped.push({ source: source.path, reason });
+    if (firstPath || !source.hash) return [];
     this.firstPaths.set(source.content, source.path);
     return this.catalogue.clips([source]).filter((clip) => {
       const heldBack = whyHeldBack(clip, this.options.allowFlashing);

@@ -37,7 +37,7 @@ async function run({ conversion, folder, finder: finderOptions, leadIn }: Job): 
   } catch (error) {
     return { type: 'failed', blame: 'run', reason: (error as Error).message };
   }
-  return { type: 'published', hash: await convert(conversion, folder, finders.get(key)!, reportProgress) };
+  return { type: 'published', ...(await convert(conversion, folder, finders.get(key)!, reportProgress)) };
 }
 
 function failure(error: Error): Outcome {

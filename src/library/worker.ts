@@ -1,13 +1,14 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { setPriority } from 'node:os';
+import { loaderFlags } from '../files/loader-flags.js';
 import type { FinderOptions } from '../vision/finder.js';
 import type { Conversion } from './convert.js';
 import type { LeadInRequest } from './lead-ins.js';
 
 /** A decoder that has reported nothing for this long is stuck. */
 const PATIENCE_MS = 10 * 60_000;
-const LOW_PRIORITY = 15;
+const LOW_PRIORITY = 10;
 
 export interface Job {
   conversion: Conversion;
@@ -17,7 +18,7 @@ export interface Job {
 }
 
 export type Outcome =
-  | { type: 'published'; hash: string }
+  | { type: 'published'; hash: string; problem: string | null }
   | { type: 'needless' }
   /** After `video` the file need not be tried again. After `disk` and `run`, no other file would do better. */
   | { type: 'failed'; blame: 'video' | 'unknown' | 'disk' | 'run'; reason: string };
@@ -55,10 +56,10 @@ export class Worker {
     });
   }
 
-  /** Makes way for a playing stream. Codec threads are started for each job, and inherit this. */
-  lowerPriority(): void {
+  /** Makes way for a playing stream. Call it between jobs: on Linux only a new child's threads all inherit it. */
+  async lowerPriority(): Promise<void> {
+    if (!this.isLow) await this.stop();
     this.isLow = true;
-    if (this.child) this.applyPriority(this.child);
   }
 
   async stop(): Promise<void> {
@@ -68,13 +69,7 @@ export class Worker {
 
   private start(): ChildProcess {
     const child = fork(new URL('./worker-main.js', import.meta.url), {
-      // Only loaders are passed on: a caller's --eval or --inspect would run again in the child.
-      execArgv: process.execArgv.filter((flag, at, all) =>
-        [flag, all[at - 1]].some(
-          (word) =>
-            /^--(import|require)$/.test(word ?? '') || (word === flag && /^--(import|require)=/.test(flag)),
-        ),
-      ),
+      execArgv: loaderFlags(),
       stdio: ['ignore', 'ignore', process.env.FOVEA_DEBUG ? 'inherit' : 'pipe', 'ipc'],
     });
     child.stderr?.setEncoding('utf8').resume();

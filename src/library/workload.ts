@@ -45,7 +45,7 @@ export async function workThrough(
   const advance = progressOver(pending, options);
   const runLane = async (worker: Worker): Promise<void> => {
     for (let file; !signal.aborted && (file = queue.shift());) {
-      if (options.background && offers.playableS > 0) worker.lowerPriority();
+      if (options.background && offers.playableS > 0) await worker.lowerPriority();
       const taken = await takeIn(file, intake, worker, advance.bind(null, file)).catch(
         (error: Error) => error,
       );

@@ -63,7 +63,7 @@ function colourFilters(frame: Frame, scale: string): string[] {
       scale,
       `zscale=min=2020_ncl:pin=2020:t=linear:npl=${REFERENCE_WHITE_NITS}:p=709:m=gbr`,
       'format=gbrpf32le',
-      `tonemap=mobius:desat=0:peak=${1000 / REFERENCE_WHITE_NITS}`,
+      `tonemap=reinhard:desat=0:peak=${1000 / REFERENCE_WHITE_NITS}`,
       'zscale=t=709:m=709:r=tv',
     ];
   }

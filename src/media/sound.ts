@@ -1,6 +1,5 @@
 import { AV_CHANNEL_LAYOUT_MONO, AV_CHANNEL_LAYOUT_STEREO, AV_SAMPLE_FMT_FLTP } from 'node-av/constants';
 import { Frame } from 'node-av/lib';
-import { clamp } from '../math/scalar.js';
 import { FilterChain } from './filter.js';
 import type { Span } from './pictures.js';
 import { Source } from './source.js';
@@ -10,7 +9,7 @@ export const AAC_FRAME_SAMPLES = 1024;
 /** EBU R 128's programme loudness. */
 export const TARGET_LUFS = -23;
 /** More gain than this would make a roar of hiss. */
-const MOST_GAIN_DB = 24;
+const MOST_GAIN_DB = 30;
 /** R 128 gives this for silence, and for less than 0.4 s of sound. */
 const SILENT_LUFS = -70;
 const STEREO = `aformat=sample_fmts=fltp:sample_rates=${SAMPLE_RATE}:channel_layouts=stereo`;
@@ -31,7 +30,7 @@ export function measureLoudnessLufs(path: string, span?: Span): number | null {
 export function levelledSound(path: string, span?: Span): Iterable<Frame> {
   const loudness = measureLoudnessLufs(path, span);
   if (loudness === null) return [];
-  const gainDb = clamp(TARGET_LUFS - loudness, -Infinity, MOST_GAIN_DB);
+  const gainDb = Math.min(TARGET_LUFS - loudness, MOST_GAIN_DB);
   return filteredSound(path, [`volume=${gainDb}dB`, 'alimiter=limit=0.89:level=0:latency=1'], span);
 }
 
@@ -64,6 +63,8 @@ function* filteredSound(path: string, filters: string[], span?: Span): Generator
   let nextSample = 0;
   // The resampler trims what comes before its first timestamp, and fills gaps with silence.
   const chain = new FilterChain(`1/${SAMPLE_RATE}`, (frame) => [
+    // So many channels are separate recordings and have no downmix; the programme is on the first two.
+    ...(frame.channels > 8 ? ['pan=stereo|c0=c0|c1=c1'] : []),
     `aresample=async=1:first_pts=${Math.round((nextSample * frame.sampleRate) / SAMPLE_RATE)}`,
     STEREO,
     ...filters,

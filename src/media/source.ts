@@ -45,6 +45,7 @@ export class Source {
   readonly sound: Stream | null;
   /** As the container claims, if it does. */
   readonly durationS: number | null;
+  readonly pictureDurationS: number | null;
   private readonly startS: number;
   private readonly input = new FormatContext();
 
@@ -68,6 +69,9 @@ export class Source {
     const sound = this.input.streams[this.input.findBestStream(AVMEDIA_TYPE_AUDIO, -1, picture.index)];
     this.sound = sound && Codec.findDecoder(sound.codecpar.codecId) ? sound : null;
     this.durationS = this.input.duration > 0n ? Number(this.input.duration) / 1e6 : null;
+    // Without sound, which may run on after the picture, the container's duration is the picture's.
+    const onlyS = this.input.nbStreams === 1 ? this.durationS : null;
+    this.pictureDurationS = picture.duration > 0n ? seconds(picture.duration, picture) : onlyS;
     this.startS = picture.startTime === AV_NOPTS_VALUE ? 0 : seconds(picture.startTime, picture);
   }
 

@@ -1,0 +1,110 @@
+// Ingest at size. Inputs are made by looping and scaling a real video with the system's ffmpeg. Linux only.
+//   npx tsx bench/footage/scale.ts <realtime|first-clip|hour|unchanged> <video> [--detector name] [--rows n]
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { locateHome } from '../../src/files/home.js';
+import { ingest } from '../../src/library/ingest.js';
+
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { detector: { type: 'string' }, rows: { type: 'string' }, minutes: { type: 'string' } },
+});
+const [trial = '', sample = ''] = positionals;
+const scratch = mkdtempSync(join(tmpdir(), 'fovea-bench-'));
+const [videos, home] = [join(scratch, 'videos'), join(scratch, 'home')];
+mkdirSync(videos);
+
+/** With a little grain, so that an enlarged picture is as hard to code as a real one. */
+function makeVideo(rows: number, loopS: number, durationS: number): string {
+  const ffmpeg = (...args: (string | number)[]): unknown =>
+    execFileSync('ffmpeg', ['-v', 'error', ...args.map(String)]);
+  const [loop, video] = [join(scratch, 'loop.mp4'), join(videos, 'video.mp4')];
+  const filters = `fps=30,scale=${2 * Math.round((rows * 8) / 9)}:${rows},setsar=1,noise=alls=4:allf=t`;
+  ffmpeg('-ss', 1, '-i', sample, '-t', loopS, '-vf', filters, '-preset', 'veryfast', loop);
+  ffmpeg('-stream_loop', -1, '-i', loop, '-t', durationS, '-c', 'copy', video);
+  return video;
+}
+
+/** Runs the command, and watches its memory and CPU time together with its children's. */
+async function timeIngest(...flags: string[]): Promise<{ wallS: number; cpuS: number; peakMb: number }> {
+  const main = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
+  const detector = values.detector ? ['--detector', values.detector] : [];
+  const childrenCpuS = (): number =>
+    readFileSync('/proc/self/stat', 'utf8')
+      .split(' ')
+      .slice(15, 17)
+      .reduce((total, ticks) => total + Number(ticks) / 100, 0);
+  const [startMs, startCpuS] = [performance.now(), childrenCpuS()];
+  const child = spawn(
+    process.execPath,
+    ['--import', 'tsx', main, 'ingest', videos, '--home', home, ...detector, ...flags],
+    {
+      stdio: ['ignore', 'inherit', 'ignore'],
+    },
+  );
+  let peakMb = 0;
+  const watch = setInterval(() => (peakMb = Math.max(peakMb, treePeakMb(child.pid!))), 200);
+  const [code] = await once(child, 'close');
+  clearInterval(watch);
+  if (code !== 0) throw new Error(`fovea ingest exited ${code}`);
+  return { wallS: (performance.now() - startMs) / 1000, cpuS: childrenCpuS() - startCpuS, peakMb };
+}
+
+function treePeakMb(pid: number | string): number {
+  try {
+    const ownMb = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+    return children.reduce((total, child) => total + treePeakMb(child), ownMb);
+  } catch {
+    return 0; // It has just ended.
+  }
+}
+
+const TRIALS: Record<string, () => Promise<object>> = {
+  async realtime() {
+    const videoS = 60 * Number(values.minutes ?? 1);
+    makeVideo(Number(values.rows ?? 720), 29, videoS);
+    return { videoS, ...(await timeIngest()) };
+  },
+  async hour() {
+    makeVideo(Number(values.rows ?? 1080), 29, 3600);
+    return timeIngest();
+  },
+  async 'first-clip'() {
+    makeVideo(Number(values.rows ?? 2160), 3, 600);
+    const stop = new AbortController();
+    const startMs = performance.now();
+    const clipsAtS: number[] = [];
+    await ingest([videos], {
+      home: locateHome(home),
+      detector: values.detector,
+      background: true,
+      signal: stop.signal,
+      onClips: () => clipsAtS.push((performance.now() - startMs) / 1000) === 2 && stop.abort(),
+    });
+    return { clipsAtS };
+  },
+  async unchanged() {
+    const video = makeVideo(90, 1.2, 1.2);
+    for (let copy = 1; copy < 1000; copy++) {
+      const path = join(videos, `${copy}.mp4`);
+      copyFileSync(video, path);
+      // An empty `free` box with a number in it makes each file's content its own.
+      appendFileSync(path, Buffer.from(`\0\0\0\x0cfree${String(copy).padStart(4)}`, 'latin1'));
+    }
+    return { first: await timeIngest(), again: await timeIngest() };
+  },
+};
+
+try {
+  if (!TRIALS[trial] || !sample)
+    throw new Error(`Give one of ${Object.keys(TRIALS).join(', ')}, and a video.`);
+  console.log(await TRIALS[trial]());
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
