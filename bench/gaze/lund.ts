@@ -1,7 +1,10 @@
 // Lund2013 (Andersson et al. 2017), labelled sample by sample by two coders. It is read here only to measure.
 import { join } from 'node:path';
 import { openTable } from '../../src/files/table.js';
+import type { ClassifierName } from '../../src/gaze/classifiers.js';
+import { Labeller } from '../../src/gaze/labeller.js';
 import type { GazeSample, StreamInfo } from '../../src/gaze/sample.js';
+import { MOVEMENTS } from '../../src/gaze/trace.js';
 
 export interface Trial {
   name: string;
@@ -14,7 +17,7 @@ export interface Trial {
   coders: number[][];
 }
 
-export const LUND_INFO: StreamInfo = {
+const LUND_INFO: StreamInfo = {
   source: 'recording',
   pupilUnit: 'none',
   gazeSpace: 'scene',
@@ -65,6 +68,13 @@ async function readRows(path: string, firstColumn: string): Promise<string[][]> 
   const rows: string[][] = [];
   for await (const batch of table.rows()) for (const { cells } of batch) rows.push(cells);
   return rows;
+}
+
+/** What `fovea events` says of each sample. */
+export function offlineLabels(trial: Trial, classifier: ClassifierName): number[] {
+  const labeller = new Labeller(LUND_INFO, classifier);
+  const rows = [...labeller.push(trial.samples, undefined), ...labeller.finish()];
+  return rows.map(({ label }) => MOVEMENTS.indexOf(label));
 }
 
 /** The trial as a slower tracker would have sampled it. */

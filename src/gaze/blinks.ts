@@ -1,8 +1,8 @@
-import type { BlinkSample } from './sample.js';
+import { type BlinkSample, type EyeSample, MIN_CONFIDENCE, type StreamInfo } from './sample.js';
 
 const MIN_BLINK_S = 0.06;
 /** A longer closure is lost tracking. */
-export const MAX_BLINK_S = 0.6;
+const MAX_BLINK_S = 0.6;
 /** Confidence flickers as the lid moves, and the tracker repeats its edges. Closures this near are one. */
 const SAME_BLINK_S = 0.15;
 /** After no sample at all for this long, nobody knows what the lids did. */
@@ -24,28 +24,12 @@ export class BlinkDetector {
   /** The tracker's onset that awaits an offset, or NaN. */
   private onsetS = NaN;
 
-  /** Takes each sample of either eye, in time order. */
-  observe(timeS: number, isSeen: boolean): void {
-    if (timeS < this.lastS) return;
-    if (timeS - this.lastS > SILENCE_S) this.unseenFromS = NaN;
-    this.lastS = timeS;
-    if (isSeen) {
-      if (timeS - this.unseenFromS >= MIN_BLINK_S) this.close(this.unseenFromS, timeS);
-      this.unseenFromS = NaN;
-      this.lastSeenS = timeS;
-    } else if (Number.isNaN(this.unseenFromS) && timeS - this.lastSeenS <= SILENCE_S) {
-      this.unseenFromS = timeS;
-    }
-  }
-
-  edge({ timeS, edge }: BlinkSample): void {
-    const isAwaited = timeS - this.onsetS <= MAX_BLINK_S;
-    if (edge === 'onset') {
-      if (!isAwaited) this.onsetS = timeS;
-      return;
-    }
-    if (isAwaited) this.close(this.onsetS, timeS);
-    this.onsetS = NaN;
+  /** Takes every sample, each kind in time order. Pupils show the lids where there are any, else gaze does. */
+  take(sample: EyeSample, { pupilUnit, source }: StreamInfo): void {
+    if (sample.kind === 'blink') this.edge(sample);
+    else if (sample.kind === 'pupil') this.observe(sample.timeS, sample.confidence >= MIN_CONFIDENCE);
+    else if (pupilUnit === 'none' && source !== 'pointer')
+      this.observe(sample.timeS, sample.confidence >= MIN_CONFIDENCE);
   }
 
   /** Whether this time lies in a finished blink. */
@@ -74,6 +58,29 @@ export class BlinkDetector {
     }
     while (this.closures.length > 0 && this.closures[0]!.toS < timeS - 2 * MAX_BLINK_S) this.closures.shift();
     return count;
+  }
+
+  private observe(timeS: number, isSeen: boolean): void {
+    if (timeS < this.lastS) return;
+    if (timeS - this.lastS > SILENCE_S) this.unseenFromS = NaN;
+    this.lastS = timeS;
+    if (isSeen) {
+      if (timeS - this.unseenFromS >= MIN_BLINK_S) this.close(this.unseenFromS, timeS);
+      this.unseenFromS = NaN;
+      this.lastSeenS = timeS;
+    } else if (Number.isNaN(this.unseenFromS) && timeS - this.lastSeenS <= SILENCE_S) {
+      this.unseenFromS = timeS;
+    }
+  }
+
+  private edge({ timeS, edge }: BlinkSample): void {
+    const isAwaited = timeS - this.onsetS <= MAX_BLINK_S;
+    if (edge === 'onset') {
+      if (!isAwaited) this.onsetS = timeS;
+      return;
+    }
+    if (isAwaited) this.close(this.onsetS, timeS);
+    this.onsetS = NaN;
   }
 
   private close(fromS: number, toS: number): void {

@@ -1,14 +1,13 @@
 import type { GazeChunk, GazeFile } from './recording.js';
 import type { EyeSample } from './sample.js';
-import { Anchor, mergeByTime, type Source } from './timeline.js';
+import { Anchor } from './anchor.js';
+import { mergeByTime, type Source, type Timed } from './timeline.js';
 
 /** What one row or record of a file holds, in the file's own time. */
-export interface Entry {
-  timeS: number;
+export interface Entry extends Timed {
   samples: EyeSample[];
   clip?: string;
   luminance?: number;
-  stray?: boolean;
 }
 
 export type Warn = (warning: string) => void;

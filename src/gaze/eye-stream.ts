@@ -2,7 +2,7 @@ import { BlinkDetector } from './blinks.js';
 import { type ClassifierName, CLASSIFIERS } from './classifiers.js';
 import { EyeMerger } from './eye-merger.js';
 import { GazeStepper } from './gaze-stepper.js';
-import { isPlausiblePupil, PupilCleaner } from './pupil-cleaner.js';
+import { PupilCleaner } from './pupil-cleaner.js';
 import type { GazeRecording } from './recording.js';
 import type { BlinkSample, EyeSample, GazeSample, PupilSample, StreamInfo } from './sample.js';
 import { type EyeStep, type SignalQuality, STEPS_PER_S } from './step.js';
@@ -14,7 +14,7 @@ export const EYE_LOOKAHEAD_S = 0.2;
 export const EYE_LAG_S = 0.4;
 
 const QUALITY_STEPS = 5 * STEPS_PER_S;
-/** Silence is returned as empty steps for up to an hour at a time. */
+/** One call returns an hour of silence as empty steps, and passes over any more. */
 const MAX_EMPTY_STEPS = 3600 * STEPS_PER_S;
 /** A sample on the boundary belongs to the step that it ends, however its time was rounded. */
 const ROUNDING_S = 1e-6;
@@ -65,12 +65,12 @@ export class EyeStream {
     const lastTenth = Math.floor((timeS + ROUNDING_S) * STEPS_PER_S);
     this.nextTenth ??= Math.min(this.firstWaitingTenth(), Math.ceil((timeS - ROUNDING_S) * STEPS_PER_S));
     const steps: EyeStep[] = [];
-    while (this.nextTenth <= lastTenth) {
-      steps.push(this.step(this.nextTenth++ / STEPS_PER_S + 0));
-      if (lastTenth - this.nextTenth > MAX_EMPTY_STEPS && steps.at(-1)!.movement === 'lost') {
-        const resumeTenth = Math.min(this.firstWaitingTenth(), lastTenth) - MAX_EMPTY_STEPS;
-        if (this.hasBeenSilent()) this.nextTenth = Math.max(this.nextTenth, resumeTenth);
-      }
+    for (let emptyCount = 0; this.nextTenth <= lastTenth;) {
+      const step = this.step(this.nextTenth++ / STEPS_PER_S + 0);
+      steps.push(step);
+      emptyCount = step.rawPupil === null && step.gaze === null ? emptyCount + 1 : 0;
+      if (emptyCount > MAX_EMPTY_STEPS)
+        this.nextTenth = Math.max(this.nextTenth, Math.min(this.firstWaitingTenth(), lastTenth));
     }
     return steps;
   }
@@ -115,35 +115,21 @@ export class EyeStream {
   }
 
   private feedThrough(timeS: number): void {
-    const { pupilUnit, source } = this.info;
     for (let sample; (sample = this.pupils.takeThrough(timeS));) {
       (sample.eye === 1 ? this.left : this.right).add(sample);
-      this.blinks.observe(sample.timeS, isOpenEye(sample));
-      this.fedS = sample.timeS;
+      this.blinks.take(sample, this.info);
     }
     for (let sample; (sample = this.gazes.takeThrough(timeS));) {
-      const isMeasured = this.gaze.add(sample);
-      if (pupilUnit === 'none' && source !== 'pointer') this.blinks.observe(sample.timeS, isMeasured);
-      this.fedS = sample.timeS;
+      this.gaze.add(sample);
+      this.blinks.take(sample, this.info);
     }
-    for (let edge; (edge = this.edges.takeThrough(timeS));) this.blinks.edge(edge);
-  }
-
-  private fedS = -Infinity;
-
-  private hasBeenSilent(): boolean {
-    return this.returnedS - this.fedS > 1;
+    for (let edge; (edge = this.edges.takeThrough(timeS));) this.blinks.take(edge, this.info);
   }
 
   private firstWaitingTenth(): number {
     const earliestS = Math.min(this.pupils.earliestS(), this.gazes.earliestS(), this.edges.earliestS());
     return Math.ceil((earliestS - ROUNDING_S) * STEPS_PER_S);
   }
-}
-
-/** A confident sample shows an open eye even when the eye model gives it an absurd size. */
-export function isOpenEye(sample: PupilSample): boolean {
-  return isPlausiblePupil(sample, 'px');
 }
 
 /** The steps of a whole recording, in batches. */

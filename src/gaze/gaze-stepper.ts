@@ -1,26 +1,14 @@
 import { Cadence } from './cadence.js';
 import type { LiveClassifier } from './classifiers.js';
 import { IdtDetector, type IdtFixation } from './idt.js';
-import { type GazeSample, MIN_CONFIDENCE, type StreamInfo } from './sample.js';
+import { type GazeSample, isMeasuredGaze, type StreamInfo } from './sample.js';
 import { type EyeStep, STEPS_PER_S } from './step.js';
-import { FIXATION, indexAfter, MOVEMENTS, PURSUIT, slopePerS, TraceBuffer } from './trace.js';
+import { FIXATION, indexAfter, MOVEMENTS, PURSUIT, TraceBuffer } from './trace.js';
+import { VelocityFit } from './velocity-fit.js';
 
 const STEP_S = 1 / STEPS_PER_S;
 /** Velocity is fitted over the step and this much on each side. */
 const VELOCITY_MARGIN_S = 0.15;
-/** Further than this from straight ahead is a mapping fault: a tracker's 3d gaze can reach 100 widths. */
-const MAX_PICTURE_ANGLE_DEG = 90;
-
-/** Whether a sample is a measurement of where the eyes point. */
-export function isMeasuredGaze({ x, y, confidence }: GazeSample, info: StreamInfo): boolean {
-  // Scene gaze can come from a table of angles, which go all the way round.
-  const limitDeg = info.gazeSpace === 'picture' ? MAX_PICTURE_ANGLE_DEG : 4 * MAX_PICTURE_ANGLE_DEG;
-  return (
-    confidence >= MIN_CONFIDENCE &&
-    Math.abs(x - 0.5) * info.widthDeg <= limitDeg &&
-    Math.abs(y - 0.5) * info.heightDeg <= limitDeg
-  );
-}
 
 /** Fills in the gaze of each step, by classifying a short window around it. */
 export class GazeStepper {
@@ -30,6 +18,7 @@ export class GazeStepper {
   /** The times of unmeasured samples that no step has taken yet. */
   private readonly lostS: number[] = [];
   private readonly votes = new Int32Array(MOVEMENTS.length);
+  private readonly velocity = new VelocityFit();
   private previousEndS = -Infinity;
   private lastLostS = -Infinity;
 
@@ -42,15 +31,14 @@ export class GazeStepper {
     return this.cadence.lastS > -Infinity;
   }
 
-  /** Takes samples in time order, and says whether this one is a measurement. */
-  add(sample: GazeSample): boolean {
-    const isMeasured = isMeasuredGaze(sample, this.info);
-    if (sample.timeS <= this.cadence.lastS) return isMeasured;
-    this.cadence.add(sample.timeS);
-    if (isMeasured)
-      this.window.add(sample.timeS, sample.x * this.info.widthDeg, sample.y * this.info.heightDeg);
-    else this.lostS.push(sample.timeS);
-    return isMeasured;
+  /** Takes samples in time order. */
+  add(sample: GazeSample): void {
+    const { timeS, x, y } = sample;
+    if (timeS <= this.cadence.lastS) return;
+    this.cadence.add(timeS);
+    if (isMeasuredGaze(sample, this.info))
+      this.window.add(timeS, x * this.info.widthDeg, y * this.info.heightDeg);
+    else this.lostS.push(timeS);
   }
 
   fill(step: EyeStep, endS: number): void {
@@ -116,15 +104,13 @@ export class GazeStepper {
   }
 
   private fitVelocity(step: EyeStep, labels: Uint8Array, from: number, to: number, endS: number): void {
-    const { length, timeS, xDeg, yDeg } = this.window;
+    const { length, timeS } = this.window;
     while (from > 0 && isSlow(labels[from - 1]!) && timeS[from - 1]! > endS - STEP_S - VELOCITY_MARGIN_S)
       from--;
     while (to < length && isSlow(labels[to]!) && timeS[to]! <= endS + VELOCITY_MARGIN_S) to++;
     if (timeS[to - 1]! - timeS[from]! < STEP_S / 2) return;
-    step.velocityPerS = {
-      x: slopePerS(timeS, xDeg, from, to) / this.info.widthDeg,
-      y: slopePerS(timeS, yDeg, from, to) / this.info.heightDeg,
-    };
+    const { xDegPerS, yDegPerS } = this.velocity.fit(this.window, from, to);
+    step.velocityPerS = { x: xDegPerS / this.info.widthDeg, y: yDegPerS / this.info.heightDeg };
   }
 }
 

@@ -55,3 +55,14 @@ export const DEFAULT_PICTURE_ANGLES = { widthDeg: 40, heightDeg: 23 };
 
 /** Pupil Core's scene camera with its wide lens, at its default 1280×720. */
 export const SCENE_ANGLES = { widthDeg: 99, heightDeg: 53 };
+
+/** Whether a sample says where the eyes point. Pupil's 3d gaze can lie 100 widths away at good confidence. */
+export function isMeasuredGaze({ x, y, confidence }: GazeSample, info: StreamInfo): boolean {
+  // A table of angles may go round and round, so only the height of a scene is bounded.
+  const maxAcrossDeg = info.gazeSpace === 'picture' ? 90 : 1e6;
+  return (
+    confidence >= MIN_CONFIDENCE &&
+    Math.abs(x - 0.5) * info.widthDeg <= maxAcrossDeg &&
+    Math.abs(y - 0.5) * info.heightDeg <= 90
+  );
+}

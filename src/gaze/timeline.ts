@@ -1,16 +1,16 @@
 // Recorded clocks misbehave: a lone sample at 0, a clock that is set back and stays, files that each hold
-// part of the stream. These steps turn such sources into one stream whose time keeps rising.
+// part of the stream. These steps turn such sources into one stream.
 
 export interface Timed {
   timeS: number;
+  /** A lone item whose time makes no sense. */
+  stray?: boolean;
 }
 
 /** Samples come out of order by less than this. */
-const MAX_BACKWARD_S = 1;
+export const MAX_BACKWARD_S = 1;
 /** A step forward of more than this is a gap or a jump. */
-const MAX_FORWARD_S = 5;
-/** A longer gap is taken for a clock that was set forward, and is closed. */
-const MAX_GAP_S = 3600;
+export const MAX_FORWARD_S = 5;
 const BATCH_SIZE = 2048;
 
 function follows(earlierS: number, laterS: number): boolean {
@@ -18,9 +18,7 @@ function follows(earlierS: number, laterS: number): boolean {
 }
 
 /** Marks each item that is far from both its neighbours, where they or their own neighbours agree. */
-export async function* markStrays<Item extends Timed & { stray?: boolean }>(
-  source: AsyncIterable<Item[]>,
-): AsyncGenerator<Item[]> {
+export async function* markStrays<Item extends Timed>(source: AsyncIterable<Item[]>): AsyncGenerator<Item[]> {
   let [secondLastS, lastS] = [NaN, NaN];
   let held: Item[] = [];
   const judge = (items: Item[], count: number): Item[] => {
@@ -50,89 +48,85 @@ export interface Source<Item> {
 }
 
 /** Interleaves sources by time, and keeps each one's own order. Where their clock jumps, all cross together. */
-export async function* mergeByTime<Item extends Timed & { stray?: boolean }>(
-  sources: Source<Item>[],
-): AsyncGenerator<Item[]> {
-  const cursors = sources.map(({ batches, isSparse = false }) => ({
-    iterator: (isSparse ? batches : markStrays(batches))[Symbol.asyncIterator](),
-    isSparse,
-    items: [] as Item[],
-    index: 0,
-    isDone: false,
-  }));
+export async function* mergeByTime<Item extends Timed>(sources: Source<Item>[]): AsyncGenerator<Item[]> {
+  if (sources.length === 1) return yield* markStrays(sources[0]!.batches);
+  const cursors = sources.map((source) => new Cursor(source));
   let nowS = NaN;
   let merged: Item[] = [];
   try {
     for (;;) {
-      let best = null;
-      let bestRank = Infinity;
-      let bestS = Infinity;
-      for (const cursor of cursors) {
-        while (!cursor.isDone && cursor.index === cursor.items.length) {
-          const { done, value } = await cursor.iterator.next();
-          Object.assign(cursor, { isDone: done, items: value ?? [], index: 0 });
-        }
-        if (cursor.isDone) continue;
-        const { timeS, stray } = cursor.items[cursor.index]!;
-        const isDue = stray || follows(nowS, timeS);
-        // An event from before now is stale if no samples are about to go back there.
-        const rank = stray ? 0 : isDue ? 1 : cursor.isSparse ? 3 : 2;
-        if (rank < bestRank || (rank === bestRank && timeS < bestS))
-          [best, bestRank, bestS] = [cursor, rank, timeS];
-      }
-      if (!best || bestRank === 3) break;
-      // An event must not run ahead of a jump that the samples are about to make.
-      if (best.isSparse && !follows(nowS, bestS)) break;
-      merged.push(best.items[best.index++]!);
-      if (bestRank > 0 && !best.isSparse) {
-        if (bestRank === 2)
-          for (const cursor of cursors) if (cursor.isSparse) await skipBefore(cursor, bestS, nowS);
-        nowS = bestS;
-      }
-      if (merged.length === BATCH_SIZE) {
+      for (const cursor of cursors) if (cursor.needsRefill) await cursor.refill();
+      const due = earliest(cursors, (cursor) => cursor.head.stray || follows(nowS, cursor.head.timeS));
+      // When nothing is due, the samples start, resume after a gap, or go on from another clock.
+      const next = due ?? earliest(cursors, (cursor) => !cursor.isSparse);
+      if (!next) break;
+      const item = next.take();
+      if (!next.isSparse && !item.stray) nowS = item.timeS;
+      if (!due) for (const cursor of cursors) if (cursor.isSparse) await cursor.skipTo(nowS - MAX_BACKWARD_S);
+      if (merged.push(item) === BATCH_SIZE) {
         yield merged;
         merged = [];
       }
     }
     yield merged;
   } finally {
-    await Promise.all(cursors.map(({ iterator }) => iterator.return?.()));
+    await Promise.all(cursors.map((cursor) => cursor.close()));
   }
 }
 
-/** Passes over the events that a start or a gap has left behind. */
-async function skipBefore<Item extends Timed>(
-  cursor: { iterator: AsyncIterator<Item[]>; items: Item[]; index: number; isDone: boolean },
-  resumeS: number,
-  leftS: number,
-): Promise<void> {
-  while (!cursor.isDone) {
-    for (; cursor.index < cursor.items.length; cursor.index++) {
-      const { timeS } = cursor.items[cursor.index]!;
-      if (timeS >= resumeS - MAX_BACKWARD_S && !(resumeS < leftS && timeS > leftS - MAX_BACKWARD_S)) return;
-      if (resumeS < leftS && timeS >= resumeS - MAX_BACKWARD_S) return;
-    }
-    const { done, value } = await cursor.iterator.next();
-    Object.assign(cursor, { isDone: done, items: value ?? [], index: 0 });
+function earliest<Item extends Timed>(
+  cursors: Cursor<Item>[],
+  isEligible: (cursor: Cursor<Item>) => boolean,
+): Cursor<Item> | null {
+  let best: Cursor<Item> | null = null;
+  for (const cursor of cursors) {
+    if (cursor.isEmpty || !isEligible(cursor)) continue;
+    if (cursor.head.stray) return cursor;
+    if (!best || cursor.head.timeS < best.head.timeS) best = cursor;
   }
+  return best;
 }
 
-/** Shifts time so that it carries on where its clock jumps. */
-export class Anchor {
-  /** Add this to the time last given to `follow`. */
-  shiftS = 0;
-  private latestS = NaN;
+class Cursor<Item extends Timed> {
+  readonly isSparse: boolean;
+  private readonly iterator: AsyncIterator<Item[]>;
+  private items: Item[] = [];
+  private index = 0;
+  private hasEnded = false;
 
-  /** Says whether the clock jumped to this time. A restart is a jump however small. */
-  follow(timeS: number, isRestart = false): boolean {
-    const stepS = timeS + this.shiftS - this.latestS;
-    const isJump = stepS < -MAX_BACKWARD_S || stepS > MAX_GAP_S || (isRestart && stepS <= 0);
-    if (isJump) {
-      // A clock that comes back to where it was needs no shift. Whole seconds keep steps on the input's tenths.
-      const isBack = !isRestart && this.shiftS !== 0 && Math.abs(timeS - this.latestS) < MAX_FORWARD_S;
-      this.shiftS = isBack ? 0 : Math.floor((this.latestS - timeS) * 10 + 1.001) / 10;
+  constructor({ batches, isSparse = false }: Source<Item>) {
+    this.isSparse = isSparse;
+    this.iterator = (isSparse ? batches : markStrays(batches))[Symbol.asyncIterator]();
+  }
+
+  get isEmpty(): boolean {
+    return this.index === this.items.length;
+  }
+
+  get needsRefill(): boolean {
+    return this.isEmpty && !this.hasEnded;
+  }
+
+  get head(): Item {
+    return this.items[this.index]!;
+  }
+
+  take(): Item {
+    return this.items[this.index++]!;
+  }
+
+  async refill(): Promise<void> {
+    while (this.needsRefill) {
+      const { done = false, value } = await this.iterator.next();
+      [this.hasEnded, this.items, this.index] = [done, value ?? [], 0];
     }
-    if (isJump || !(timeS + this.shiftS <= this.latestS)) this.latestS = timeS + this.shiftS;
-    return isJump;
+  }
+
+  async skipTo(timeS: number): Promise<void> {
+    for (; !this.isEmpty && this.head.timeS < timeS; await this.refill()) this.index++;
+  }
+
+  async close(): Promise<void> {
+    await this.iterator.return?.();
   }
 }

@@ -12,8 +12,6 @@ export const FIXATION = 0;
 export const SACCADE = 1;
 export const PSO = 2;
 export const PURSUIT = 3;
-export const BLINK = 4;
-export const LOST = 5;
 
 /** Labels every sample of a trace. The result may be longer, and is valid until the next call. */
 export type Classifier = (trace: GazeTrace) => Uint8Array;
@@ -59,23 +57,6 @@ export function indexAfter(trace: GazeTrace, timeS: number): number {
     else high = middle;
   }
   return low;
-}
-
-/** The least-squares slope of `values` against time, over the samples from `from` up to but not `to`. */
-export function slopePerS(timeS: Float64Array, values: Float64Array, from: number, to: number): number {
-  let sumT = 0;
-  let sumV = 0;
-  let sumTT = 0;
-  let sumTV = 0;
-  for (let index = from; index < to; index++) {
-    const t = timeS[index]! - timeS[from]!;
-    sumT += t;
-    sumV += values[index]!;
-    sumTT += t * t;
-    sumTV += t * values[index]!;
-  }
-  const spread = (to - from) * sumTT - sumT * sumT;
-  return spread > 0 ? ((to - from) * sumTV - sumT * sumV) / spread : 0;
 }
 
 function doubled(values: Float64Array): Float64Array<ArrayBuffer> {

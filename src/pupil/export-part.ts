@@ -75,7 +75,9 @@ function rowReader(table: Table, role: Role, name: string): (row: TimedRow) => P
         { kind: 'blink', timeS: endS(row) || row.timeS, edge: 'offset' },
       ];
     }
-    case 'fixation':
-      return ({ timeS }) => ({ kind: 'other', timeS });
+    case 'fixation': {
+      const durationMs = numberIn('duration');
+      return (row) => ({ kind: 'fixation', timeS: row.timeS, durationS: durationMs(row) / 1000 });
+    }
   }
 }

@@ -61,7 +61,7 @@ export class Intake {
     this.counts.messages++;
     const message = readMessage(topic, decodeFields(payload));
     if (!message) return void this.counts.skipped++;
-    if (message.kind === 'other') return;
+    if (message.kind === 'other' || message.kind === 'fixation') return;
     if (message.kind !== 'blink') this.clock.observe(message.timeS, nowS);
     const timeS = this.clock.toLocal(message.timeS, nowS);
     if (timeS === null) {

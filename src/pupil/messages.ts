@@ -20,7 +20,9 @@ export type PupilMessage =
   /** Gaze is in 0..1 of the surface from its top left. */
   | { kind: 'surface'; timeS: number; name: string; gaze: GazeSample[] }
   | BlinkSample
-  /** Readable, but of no use: Capture's own fixations, and gaze from before a calibration. */
+  /** Pupil's own. Live, one fixation repeats over a sliding window, so Fovea finds its own. */
+  | { kind: 'fixation'; timeS: number; durationS: number }
+  /** Readable, but of no use, such as gaze from before a calibration. */
   | { kind: 'other'; timeS: number };
 
 /** Real messages are under 100 kB. */
@@ -58,6 +60,10 @@ export function readMessage(topic: string, fields: Fields | null): PupilMessage 
     case 'blink':
       return fields.type === 'onset' || fields.type === 'offset'
         ? { kind: 'blink', timeS, edge: fields.type }
+        : null;
+    case 'fixation':
+      return isNumber(fields.duration)
+        ? { kind: 'fixation', timeS, durationS: fields.duration / 1000 }
         : null;
     default:
       return { kind: 'other', timeS };

@@ -4,7 +4,7 @@ import { Publisher, Reply, type Socket, Subscriber } from 'zeromq';
 import type { Warn } from '../gaze/chunks.js';
 import type { GazeRecording } from '../gaze/recording.js';
 import type { GazeSample, Point } from '../gaze/sample.js';
-import { Anchor } from '../gaze/timeline.js';
+import { Anchor } from '../gaze/anchor.js';
 import { decodeFields, type Fields, roleOf } from './messages.js';
 import { type Feed, generatedFeed, recordedFeed } from './mock-feeds.js';
 import { MockRemote } from './mock-remote.js';

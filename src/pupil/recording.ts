@@ -131,7 +131,7 @@ async function* entries(
         add(sample);
       } else if (message.kind === 'surface') {
         if (message.name === surface) message.gaze.forEach(add);
-      } else if (message.kind !== 'other') {
+      } else if (message.kind === 'gaze' || message.kind === 'blink') {
         add(message);
       }
     }

@@ -7,7 +7,6 @@ const TOPICS = [
   ...['pupil', 'gaze', 'surface', 'fixation', 'blink'],
   ...['started', 'stopped', 'successful', 'failed'].map((event) => `notify.calibration.${event}`),
   ...['notify.recording.started', 'notify.recording.stopped', 'notify.start_plugin', 'notify.stop_plugin'],
-  'notify.meta.doc',
 ];
 /** Waking for each message costs more than reading it. */
 const BATCH_MS = 15;

@@ -1,0 +1,34 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { addCommand } from './command.js';
+import { addGazeOptions, type GazeArgumentOptions } from './gaze-argument.js';
+import type { InspectOptions } from './inspect-footage.js';
+
+export function register(program: Command): void {
+  const command = addCommand(
+    program,
+    'inspect',
+    'describe a video, a .fvid file or recorded eyes',
+    'fovea inspect recordings/2024_01_25/000 --plot eyes.png',
+  )
+    .argument(
+      '<path>',
+      'a video, .fvid, gaze table, Pupil recording folder, Pupil Player export or session id',
+    )
+    .option(
+      '--plot <png>',
+      'draw it: for eyes, the raw and cleaned pupil, gaze, events and quality',
+      parsePngPath,
+    )
+    .option('--frames', "with --json, for footage: every frame's data too");
+  addGazeOptions(command).action(async (path: string, options: InspectOptions & GazeArgumentOptions) => {
+    const { inspectFootage, isFootagePath } = await import('./inspect-footage.js');
+    if (isFootagePath(path)) return inspectFootage(path, options);
+    const { inspectGaze } = await import('./inspect-gaze.js');
+    return inspectGaze(path, options);
+  });
+}
+
+function parsePngPath(path: string): string {
+  if (/\.png$/i.test(path)) return path;
+  throw new InvalidArgumentError('The picture is a PNG, so its name must end in .png.');
+}
