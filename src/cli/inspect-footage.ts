@@ -32,12 +32,9 @@ export async function inspectFootage(path: string, options: InspectOptions): Pro
   if (isFvidPath(path)) return inspectFvid(path, { kind: 'fvid' }, [], options);
 
   const { probeVideo } = await import('../media/probe.js');
-  let facts: VideoFacts;
-  try {
-    facts = probeVideo(path);
-  } catch (error) {
-    throw new Error(`${path}: ${(error as Error).message}.`, { cause: error });
-  }
+  const facts = await probeVideo(path).catch((error: Error) => {
+    throw new Error(`${path}: ${error.message}.`, { cause: error });
+  });
   const document = { kind: 'video', path, ...facts };
   const lines = [describeVideo(facts)];
   const ingested = await findIngested(path, locateHome(options.home));

@@ -103,7 +103,7 @@ async function measureAndEncode(
         writer = new Mp4Writer(mp4Path, {
           ...measured,
           fps,
-          sound: levelledSound(path, span),
+          sound: await levelledSound(path, span),
           preset,
           crf: 23,
         });

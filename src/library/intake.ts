@@ -25,6 +25,8 @@ export interface Intake {
   /** What new footage is made with, once the detector is at hand. */
   wishesWhenReady(): Promise<Wishes>;
   signal: AbortSignal;
+  /** For each worker's detector. */
+  threads: number;
 }
 
 /** Throws the reason if the file cannot be taken now. `busy` means that another process is at work on it. */
@@ -59,7 +61,11 @@ export async function takeIn(
       file.credit ?? catalogue.footageOf(content).find((footage) => footage.credit)?.credit ?? null;
     const origin = { name: basename(path), sha256: content, topic };
     const outcome = await worker.run(
-      { conversion: { path, origin, recipe, credit }, folder, finder },
+      {
+        conversion: { path, origin, recipe, credit },
+        folder,
+        finder: { ...finder, threads: intake.threads },
+      },
       onProgress,
     );
     if (outcome.type === 'published') {

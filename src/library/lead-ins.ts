@@ -20,16 +20,15 @@ const QUICK = { durationS: 25, pixels: 1280 * 720 };
 export interface LeadInRequest {
   place: number;
   durationS: number;
-  /** The whole cannot be started yet, so even a small video needs one. */
+  /** The whole waits for a model to download, load and run, so even a small video needs one. */
   evenIfQuick: boolean;
 }
 
 /** Makes lead-ins until there is enough to play. `cheap` says how; a failure is left for the whole to report. */
 export async function makeLeadIns(
   files: Pending[],
-  { catalogue, folder, signal }: Intake,
+  { catalogue, folder, signal, wishes }: Intake,
   { worker, offers, cheap }: { worker: Worker; offers: Offers; cheap: Wishes },
-  isDetectorReady: () => boolean,
 ): Promise<void> {
   const videos = new Set(files.filter(({ path }) => !isFvidPath(path)).slice(0, MOST_FILES));
   for (const place of PLACES) {
@@ -47,7 +46,7 @@ export async function makeLeadIns(
         },
         folder,
         finder: cheap.finder,
-        leadIn: { place, durationS, evenIfQuick: !isDetectorReady() },
+        leadIn: { place, durationS, evenIfQuick: wishes.recipe.finder !== cheap.recipe.finder },
       });
       if (outcome.type === 'published')
         offers.addLeadIn(path, clipsOf(catalogue.addFootage(outcome.hash), file));

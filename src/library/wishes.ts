@@ -21,7 +21,7 @@ export interface FootageOptions {
 /** How new footage is to be made, and which existing footage will do instead. */
 export class Wishes {
   readonly recipe: Recipe;
-  readonly finder: Omit<FinderOptions, 'onProgress'>;
+  readonly finder: Omit<FinderOptions, 'onProgress' | 'signal'>;
   private readonly required: Partial<Recipe>;
 
   /** With `onlyAsGiven`, footage made with other settings will do, unless those settings are named. */

@@ -13,7 +13,7 @@ const LOW_PRIORITY = 10;
 export interface Job {
   conversion: Conversion;
   folder: string;
-  finder: Omit<FinderOptions, 'onProgress'>;
+  finder: Omit<FinderOptions, 'onProgress' | 'signal'>;
   leadIn?: LeadInRequest;
 }
 

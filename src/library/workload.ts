@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clamp } from '../math/scalar.js';
-import * as vision from '../vision/finder.js';
+import { prepareObjectFinder } from '../vision/finder.js';
 import type { Catalogue } from './catalogue.js';
 import type { IngestOptions } from './ingest.js';
 import { diskFault, IngestStopped, type Intake, type Pending, takeIn } from './intake.js';
@@ -14,8 +14,6 @@ import { Wishes } from './wishes.js';
 import { Worker } from './worker.js';
 
 const BUSY_PAUSE_MS = 200;
-/** Long enough to find that a model is already on disk. */
-const DETECTOR_GRACE_MS = 300;
 
 export async function workThrough(
   pending: Pending[],
@@ -28,6 +26,9 @@ export async function workThrough(
     signal.addEventListener('abort', () => reject(signal.reason)),
   );
   aborted.catch(() => {});
+  const lanesWanted =
+    options.jobs ?? clamp(Math.floor(availableParallelism() / (options.background ? 4 : 2)), 1, 4);
+  const jobs = Math.min(lanesWanted, pending.length);
   let ready: Promise<Wishes> | undefined;
   const intake: Intake = {
     catalogue,
@@ -35,9 +36,9 @@ export async function workThrough(
     wishes,
     wishesWhenReady: () => (ready ??= Promise.race([fetchDetector(wishes, options, signal), aborted])),
     signal,
+    threads: options.background ? 1 : clamp(Math.floor(availableParallelism() / jobs), 1, 4),
   };
-  const jobs = options.jobs ?? clamp(Math.floor(availableParallelism() / (options.background ? 4 : 2)), 1, 4);
-  const workers = Array.from({ length: Math.min(jobs, pending.length) }, () => new Worker());
+  const workers = Array.from({ length: jobs }, () => new Worker());
   const stopWorkers = (): Promise<unknown> => Promise.all(workers.map((worker) => worker.stop()));
   signal.addEventListener('abort', stopWorkers);
 
@@ -67,15 +68,11 @@ export async function workThrough(
   let lanes: Promise<void>[] = [];
   try {
     if (options.background) {
-      let isReady = false;
-      const settled = intake
-        .wishesWhenReady()
-        .catch(() => {})
-        .then(() => (isReady = true));
-      await Promise.race([settled, sleep(DETECTOR_GRACE_MS, null, { ref: false })]);
+      // The download goes on meanwhile, and whoever needs the detector hears of a failure.
+      intake.wishesWhenReady().catch(() => {});
       const height = Math.min(LEAD_IN_HEIGHT, wishes.recipe.maxHeight);
       const cheap = new Wishes({ home: options.home, fps: options.fps, height, detector: 'motion' });
-      await makeLeadIns(pending, intake, { worker: workers[0]!, offers, cheap }, () => isReady);
+      await makeLeadIns(pending, intake, { worker: workers[0]!, offers, cheap });
     }
     await Promise.all((lanes = workers.map(runLane)));
   } finally {
@@ -87,10 +84,10 @@ export async function workThrough(
 
 async function fetchDetector(wishes: Wishes, options: IngestOptions, signal: AbortSignal): Promise<Wishes> {
   try {
-    await (vision as any).prepareObjectFinder?.({
+    await prepareObjectFinder({
       ...wishes.finder,
       signal,
-      onProgress: ({ name, doneBytes, totalBytes }: any) =>
+      onProgress: ({ name, doneBytes, totalBytes }) =>
         options.onProgress?.({ stage: 'download', share: doneBytes / totalBytes || 0, detail: name }),
     });
     return wishes;

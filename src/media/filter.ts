@@ -7,6 +7,8 @@ export class FilterChain {
   private built: { shape: string; graph: FilterGraph; source: FilterContext; sink: FilterContext } | null =
     null;
 
+  private spare = newFrame();
+
   /** `timeBase` is the unit of the frames' timestamps, such as `1/30`. */
   constructor(
     private readonly timeBase: string,
@@ -56,11 +58,10 @@ export class FilterChain {
 
   private drain(sink: FilterContext): Frame[] {
     const frames: Frame[] = [];
-    let frame = newFrame();
-    for (; received(sink.buffersinkGetFrameSync(frame), 'filter a frame'); frame = newFrame()) {
-      frames.push(frame);
+    while (received(sink.buffersinkGetFrameSync(this.spare), 'filter a frame')) {
+      frames.push(this.spare);
+      this.spare = newFrame();
     }
-    frame.free();
     return frames;
   }
 }

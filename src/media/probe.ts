@@ -19,7 +19,7 @@ export interface VideoFacts extends Size {
   sound: { codec: string; channels: number; loudnessLufs: number | null } | null;
 }
 
-export function probeVideo(path: string): VideoFacts {
+export async function probeVideo(path: string): Promise<VideoFacts> {
   const source = new Source(path);
   try {
     const { picture, sound, durationS } = source;
@@ -38,7 +38,7 @@ export function probeVideo(path: string): VideoFacts {
         sound: sound && {
           codec: avGetCodecName(sound.codecpar.codecId) ?? 'unknown',
           channels: sound.codecpar.channels,
-          loudnessLufs: measureLoudnessLufs(path),
+          loudnessLufs: await measureLoudnessLufs(path),
         },
       };
     }

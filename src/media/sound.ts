@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { AV_CHANNEL_LAYOUT_MONO, AV_CHANNEL_LAYOUT_STEREO, AV_SAMPLE_FMT_FLTP } from 'node-av/constants';
 import { Frame } from 'node-av/lib';
 import { FilterChain } from './filter.js';
@@ -15,20 +16,23 @@ const SILENT_LUFS = -70;
 const STEREO = `aformat=sample_fmts=fltp:sample_rates=${SAMPLE_RATE}:channel_layouts=stereo`;
 
 /** Integrated loudness by EBU R 128, as mixed to stereo. Null for silence. */
-export function measureLoudnessLufs(path: string, span?: Span): number | null {
+export async function measureLoudnessLufs(path: string, span?: Span): Promise<number | null> {
   let loudness = SILENT_LUFS;
+  let count = 0;
   for (const frame of filteredSound(path, ['ebur128=metadata=1'], span)) {
     const notes = frame.getMetadata();
     loudness = Number(notes.get('lavfi.r128.I') ?? loudness);
     notes.free();
     frame.free();
+    // node-av's wrappers are finalised only between turns of the event loop, and an hour of them is 800 MB.
+    if (++count % 50 === 0) await setImmediate();
   }
   return loudness > SILENT_LUFS ? loudness : null;
 }
 
 /** A video's sound at the target loudness, in step with its picture. Whoever takes a frame frees it. */
-export function levelledSound(path: string, span?: Span): Iterable<Frame> {
-  const loudness = measureLoudnessLufs(path, span);
+export async function levelledSound(path: string, span?: Span): Promise<Iterable<Frame>> {
+  const loudness = await measureLoudnessLufs(path, span);
   if (loudness === null) return [];
   const gainDb = Math.min(TARGET_LUFS - loudness, MOST_GAIN_DB);
   return filteredSound(path, [`volume=${gainDb}dB`, 'alimiter=limit=0.89:level=0:latency=1'], span);

@@ -58,14 +58,18 @@ test('every awkward format plays in proportion, or is refused for a true reason'
   const library = new Library(home);
   const outcomes = Object.fromEntries([
     ...skipped.map(({ source, reason }) => [basename(source), reason.split(':')[0]]),
-    ...clips.map(({ source, hash }) => {
-      const { width, height, hdr, interlaced, turnedOrMirrored } = probeVideo(library.mediaPath(hash));
-      expect([hdr, interlaced, turnedOrMirrored]).toEqual([false, false, false]);
-      return [
-        basename(source),
-        `${width}x${height}, ${Math.round(library.footage(hash).header.frameCount / 30)} s`,
-      ];
-    }),
+    ...(await Promise.all(
+      clips.map(async ({ source, hash }) => {
+        const { width, height, hdr, interlaced, turnedOrMirrored } = await probeVideo(
+          library.mediaPath(hash),
+        );
+        expect([hdr, interlaced, turnedOrMirrored]).toEqual([false, false, false]);
+        return [
+          basename(source),
+          `${width}x${height}, ${Math.round(library.footage(hash).header.frameCount / 30)} s`,
+        ];
+      }),
+    )),
   ]);
   expect(outcomes).toEqual({
     'Turning Lime.mkv': '480x360, 1 s',

@@ -60,7 +60,7 @@ beforeAll(async () => {
   ({ clips } = await ingest([videos], { home, detector: 'motion', height: 180 }));
 });
 
-test.each(ORIENTATIONS)('a video stored %s is shown as its matrix asks', (name, [a], expected) => {
+test.each(ORIENTATIONS)('a video stored %s is shown as its matrix asks', async (name, [a], expected) => {
   const { width, height } = footageOf(name).header.media;
   expect([width, height]).toEqual(a === 0 ? [54, 96] : [96, 54]);
   const rgb = readStills(mediaOf(name), [10], 30, { width: 8, height: 8 }).get(10);
@@ -68,7 +68,7 @@ test.each(ORIENTATIONS)('a video stored %s is shown as its matrix asks', (name, 
     rgb[3 * pixel] > 150 ? 'R' : rgb[3 * pixel + 1] > 150 ? 'G' : '.',
   );
   expect(corners.join('')).toBe(expected);
-  expect(probeVideo(mediaOf(name)).turnedOrMirrored).toBe(false);
+  expect((await probeVideo(mediaOf(name))).turnedOrMirrored).toBe(false);
 });
 
 test('a large picture is shrunk in proportion, and keeps its colour', () => {
@@ -85,10 +85,14 @@ test('boxes are placed on the screen, bars included', () => {
   expect(Math.abs(subject.y - 0.5)).toBeLessThan(0.04);
 });
 
-test('loud and quiet come out level, and silence stays silent', () => {
+test('loud and quiet come out level, and silence stays silent', async () => {
   for (const name of ['loud', 'quiet'])
-    expect(probeVideo(mediaOf(name)).sound.loudnessLufs).toBeCloseTo(-23, 0);
-  expect(probeVideo(mediaOf('large')).sound).toEqual({ codec: 'aac', channels: 2, loudnessLufs: null });
+    expect((await probeVideo(mediaOf(name))).sound.loudnessLufs).toBeCloseTo(-23, 0);
+  expect((await probeVideo(mediaOf('large'))).sound).toEqual({
+    codec: 'aac',
+    channels: 2,
+    loudnessLufs: null,
+  });
 });
 
 describe('the timeline', () => {
