@@ -13,7 +13,8 @@ function liveLabels({ samples }: Trial, name: ClassifierName): Uint8Array {
   for (let tenth = 0, fed = 0, next = 0; next < samples.length; tenth++) {
     const endS = tenth / STEPS_PER_S + 1e-6;
     for (; fed < samples.length && samples[fed]!.timeS <= endS + EYE_LOOKAHEAD_S; fed++) {
-      if (samples[fed]!.confidence > 0) window.add(samples[fed]!.timeS, samples[fed]!.x, samples[fed]!.y);
+      if (samples[fed]!.confidence > 0)
+        window.addMending(samples[fed]!.timeS, samples[fed]!.x, samples[fed]!.y);
     }
     window.dropThrough(endS - historyS);
     const labels = classify(window);

@@ -43,7 +43,7 @@ export class EyeStream {
     private readonly info: StreamInfo,
     { classifier = 'rules' }: { classifier?: ClassifierName } = {},
   ) {
-    const hasEyeModel = info.pupilUnit === 'mm' && (info.source === 'pupil' || info.source === 'recording');
+    const hasEyeModel = info.pupilUnit === 'mm' && (info.hasEyeModel ?? info.source === 'pupil');
     this.right = new PupilCleaner(info.pupilUnit, hasEyeModel);
     this.left = new PupilCleaner(info.pupilUnit, hasEyeModel);
     this.gaze = new GazeStepper(info, CLASSIFIERS[classifier]());
@@ -63,10 +63,10 @@ export class EyeStream {
   advanceTo(timeS: number): EyeStep[] {
     if (!Number.isFinite(timeS)) throw new RangeError(`timeS must be a finite number, not ${timeS}.`);
     const lastTenth = Math.floor((timeS + ROUNDING_S) * STEPS_PER_S);
-    this.nextTenth ??= Math.min(this.firstWaitingTenth(), Math.ceil((timeS - ROUNDING_S) * STEPS_PER_S));
+    this.nextTenth ??= Math.min(this.firstWaitingTenth(), tenthHolding(timeS));
     const steps: EyeStep[] = [];
     for (let emptyCount = 0; this.nextTenth <= lastTenth;) {
-      const step = this.step(this.nextTenth++ / STEPS_PER_S + 0);
+      const step = this.step(this.nextTenth++ / STEPS_PER_S);
       steps.push(step);
       emptyCount = step.rawPupil === null && step.gaze === null ? emptyCount + 1 : 0;
       if (emptyCount > MAX_EMPTY_STEPS)
@@ -128,7 +128,7 @@ export class EyeStream {
 
   private firstWaitingTenth(): number {
     const earliestS = Math.min(this.pupils.earliestS(), this.gazes.earliestS(), this.edges.earliestS());
-    return Math.ceil((earliestS - ROUNDING_S) * STEPS_PER_S);
+    return tenthHolding(earliestS);
   }
 }
 
@@ -145,8 +145,12 @@ export async function* eyeSteps(recording: GazeRecording): AsyncGenerator<EyeSte
     }
     if (latestS - firstS > 2) yield stream.advanceTo(latestS - 2);
   }
-  if (latestS > -Infinity)
-    yield stream.advanceTo(Math.ceil((latestS - ROUNDING_S) * STEPS_PER_S) / STEPS_PER_S);
+  if (latestS > -Infinity) yield stream.advanceTo(tenthHolding(latestS) / STEPS_PER_S);
+}
+
+function tenthHolding(timeS: number): number {
+  // Adding 0 turns -0 into 0.
+  return Math.ceil((timeS - ROUNDING_S) * STEPS_PER_S) + 0;
 }
 
 class RunningShare {

@@ -37,7 +37,7 @@ export class GazeStepper {
     if (timeS <= this.cadence.lastS) return;
     this.cadence.add(timeS);
     if (isMeasuredGaze(sample, this.info))
-      this.window.add(timeS, x * this.info.widthDeg, y * this.info.heightDeg);
+      this.window.addMending(timeS, x * this.info.widthDeg, y * this.info.heightDeg);
     else this.lostS.push(timeS);
   }
 

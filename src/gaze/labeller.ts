@@ -76,7 +76,7 @@ export class Labeller<Tag = undefined> {
     for (let sample; (sample = this.queue.takeThrough(endS + MARGIN_S));) {
       blinks.take(sample, info);
       if (sample.kind === 'gaze' && isMeasuredGaze(sample, info)) {
-        trace.add(sample.timeS, sample.x * info.widthDeg, sample.y * info.heightDeg);
+        trace.addMending(sample.timeS, sample.x * info.widthDeg, sample.y * info.heightDeg);
       }
     }
     const labels = this.classify(trace);

@@ -15,6 +15,8 @@ const JUMP_IN_NOISES = 7;
 /** The lid covers part of the pupil for this long on each side of a gap. */
 const EDGE_S = 0.05;
 const MIN_GAP_S = 0.075;
+/** A camera drops frames for up to about 0.15 s at a time, with the eye wide open. */
+const MIN_SILENCE_S = 0.2;
 /** A jump that holds for this long is a new level, not an artefact. */
 const SETTLE_S = 0.3;
 
@@ -66,7 +68,8 @@ export class PupilCleaner {
 
   add(sample: PupilSample): void {
     const { timeS, diameter } = sample;
-    if (timeS <= this.cadence.lastS) return;
+    const silenceS = timeS - this.cadence.lastS;
+    if (silenceS <= 0) return;
     this.cadence.add(timeS);
     const entry = { timeS, raw: diameter, clean: NaN, refit: 0 };
     this.waiting.push(entry);
@@ -85,8 +88,8 @@ export class PupilCleaner {
     } else {
       const change = Math.abs(diameter - this.good);
       const allowed = this.allowedChange(sinceS);
-      if (this.isGap(sinceS)) this.openGap();
-      else this.learnNoise(change, allowed);
+      if (this.isGap(sinceS) && silenceS > MIN_SILENCE_S) this.openGap();
+      if (!this.isGap(sinceS)) this.learnNoise(change, allowed);
       if (change <= allowed || this.noiseCount < 5) this.accept(entry);
       else this.suspects = [entry];
     }

@@ -18,6 +18,8 @@ export interface StreamInfo {
   /** The visual angle that 0..1 spans on each axis. */
   widthDeg: number;
   heightDeg: number;
+  /** For a recording: its millimetres come from Pupil's eye model, whose refits cause steps, as they do live. */
+  hasEyeModel?: boolean;
 }
 
 /** One eye frame, uncleaned. Eye 0 is the right eye, and the only eye of a one-eyed stream. */

@@ -16,6 +16,9 @@ export const PURSUIT = 3;
 /** Labels every sample of a trace. The result may be longer, and is valid until the next call. */
 export type Classifier = (trace: GazeTrace) => Uint8Array;
 
+const MIN_SPIKE_DEG = 1;
+const MAX_SPIKE_S = 0.07;
+
 /** A trace that grows at its end and is trimmed at its start, without allocating as it slides. */
 export class TraceBuffer implements GazeTrace {
   length = 0;
@@ -34,6 +37,23 @@ export class TraceBuffer implements GazeTrace {
     this.timeS[this.length] = timeS;
     this.xDeg[this.length] = xDeg;
     this.yDeg[this.length++] = yDeg;
+  }
+
+  /**
+   * The same, and mends the sample before if it is a spike, which is what gaze from one badly seen eye looks
+   * like amid gaze from two. No eye goes so far and back so fast.
+   */
+  addMending(timeS: number, xDeg: number, yDeg: number): void {
+    this.add(timeS, xDeg, yDeg);
+    const at = this.length - 2;
+    if (at < 1 || timeS - this.timeS[at - 1]! > MAX_SPIKE_S) return;
+    const midX = (this.xDeg[at - 1]! + this.xDeg[at + 1]!) / 2;
+    const midY = (this.yDeg[at - 1]! + this.yDeg[at + 1]!) / 2;
+    const heightSquared = (this.xDeg[at]! - midX) ** 2 + (this.yDeg[at]! - midY) ** 2;
+    const baseSquared = 4 * ((this.xDeg[at + 1]! - midX) ** 2 + (this.yDeg[at + 1]! - midY) ** 2);
+    if (heightSquared < MIN_SPIKE_DEG ** 2 || heightSquared < 4 * baseSquared) return;
+    this.xDeg[at] = midX;
+    this.yDeg[at] = midY;
   }
 
   /** Drops the samples up to and including this time. */

@@ -92,7 +92,8 @@ class GazePlot {
       const all = totals.reduce((sum, count) => sum + count);
       const width = Math.min((columns[index + 1]?.[0] ?? x + 1) - x, maxWidth);
       totals.forEach((count, row) => {
-        canvas.globalAlpha = count / all;
+        // With no gaze to lose, only blinks are events.
+        canvas.globalAlpha = this.summary.gaze || MOVEMENTS[row] === 'blink' ? count / all : 0;
         canvas.fillStyle = MOVEMENT_COLOURS[row]!;
         canvas.fillRect(x, top + row * rowHeight + 2, width, rowHeight - 4);
       });

@@ -64,6 +64,7 @@ export async function openPupilRecording(
       gazeSpace: gaze ? (surface === null ? 'scene' : 'picture') : 'none',
       widthDeg: options.widthDeg ?? angles.widthDeg,
       heightDeg: options.heightDeg ?? angles.heightDeg,
+      hasEyeModel: !!hasMm,
     },
     warnings,
     ...readerOf(() => used.flatMap(open), warn),

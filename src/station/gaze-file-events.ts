@@ -9,7 +9,7 @@ import { type GazeSample, isMeasuredGaze } from '../gaze/sample.js';
 import type { Movement } from '../gaze/step.js';
 import { TimeQueue } from '../gaze/time-queue.js';
 import { MAX_BACKWARD_S } from '../gaze/timeline.js';
-import { MOVEMENTS } from '../gaze/trace.js';
+import { indexAfter, MOVEMENTS, TraceBuffer } from '../gaze/trace.js';
 
 export interface EventOptions extends IdtOptions {
   /** A CSV file for a row per sample. */
@@ -109,7 +109,9 @@ async function* fixationRows(
   const { info } = file;
   const detector = new IdtDetector(options);
   const queue = new TimeQueue<GazeSample>();
+  const trace = new TraceBuffer();
   const rows: CsvCell[][] = [];
+  let fedS = -Infinity;
   let origin: Origin = { shiftS: 0, clip: null };
   const keep = (fixation: IdtFixation | null): void => {
     if (!fixation) return;
@@ -122,9 +124,15 @@ async function* fixationRows(
   };
   const detectThrough = (endS: number): void => {
     for (let sample; (sample = queue.takeThrough(endS));) {
-      keep(detector.add(sample.timeS, sample.x * info.widthDeg, sample.y * info.heightDeg));
+      trace.addMending(sample.timeS, sample.x * info.widthDeg, sample.y * info.heightDeg);
+    }
+    // The last sample may yet prove to be a spike, and the one before it is kept to judge that.
+    const finalCount = endS === Infinity ? trace.length : trace.length - 1;
+    for (let at = indexAfter(trace, fedS); at < finalCount; at++) {
+      keep(detector.add((fedS = trace.timeS[at]!), trace.xDeg[at]!, trace.yDeg[at]!));
     }
     if (endS === Infinity) keep(detector.finish());
+    trace.dropThrough(endS === Infinity ? endS : fedS - MAX_BACKWARD_S);
   };
   for await (const { samples, shiftS, clip } of file.chunks()) {
     if (shiftS !== origin.shiftS || clip !== origin.clip) detectThrough(Infinity);
