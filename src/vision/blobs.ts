@@ -1,13 +1,15 @@
 import type { Box } from '../fvid/footage.js';
-import { boxFromEdges } from './boxes.js';
+import { boxFromEdges, edgesOf } from './boxes.js';
 import type { Size } from './picture.js';
 
 export interface Blob {
   /** In 0..1 of the mask. */
   box: Box;
-  /** Indices into the mask. */
-  cells: number[];
+  cellCount: number;
 }
+
+const SOLID_CELLS = 90;
+const WIDEST_GAP = 9;
 
 /** Groups a mask's set cells. Cells up to `reach` apart belong together. */
 export function findBlobs(mask: Uint8Array, { width, height }: Size, reach: number): Blob[] {
@@ -33,7 +35,41 @@ export function findBlobs(mask: Uint8Array, { width, height }: Size, reach: numb
         }
       }
     }
-    blobs.push({ box: boxFromEdges(left / width, top / height, right / width, bottom / height), cells });
+    blobs.push({
+      box: boxFromEdges(left / width, top / height, right / width, bottom / height),
+      cellCount: cells.length,
+    });
   }
   return blobs;
+}
+
+/**
+ * A plain animal changes the picture only at its head, legs and rump. Such small parts are merged over a
+ * gap, whereas two large blobs are two animals unless their boxes touch.
+ */
+export function mergeNearBlobs(blobs: readonly Blob[], { width, height }: Size): Blob[] {
+  const longSide = ({ box }: Blob): number => Math.max(box.width * width, box.height * height);
+  const isNear = (a: Blob, b: Blob): boolean => {
+    const across = (Math.abs(a.box.x - b.box.x) - (a.box.width + b.box.width) / 2) * width;
+    const down = (Math.abs(a.box.y - b.box.y) - (a.box.height + b.box.height) / 2) * height;
+    const isSmall = Math.min(a.cellCount, b.cellCount) < SOLID_CELLS;
+    const gap = isSmall ? Math.min(WIDEST_GAP, 0.6 * Math.max(longSide(a), longSide(b))) : 0;
+    return Math.hypot(Math.max(0, across), Math.max(0, down)) <= gap;
+  };
+  const merged: Blob[] = [];
+  for (let blob of blobs) {
+    for (let other; (other = merged.find((candidate) => isNear(candidate, blob)));) {
+      const [a, b] = [edgesOf(blob.box), edgesOf(other.box)];
+      const box = boxFromEdges(
+        Math.min(a[0], b[0]),
+        Math.min(a[1], b[1]),
+        Math.max(a[2], b[2]),
+        Math.max(a[3], b[3]),
+      );
+      blob = { box, cellCount: blob.cellCount + other.cellCount };
+      merged.splice(merged.indexOf(other), 1);
+    }
+    merged.push(blob);
+  }
+  return merged;
 }

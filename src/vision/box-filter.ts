@@ -12,8 +12,9 @@ export interface BoxNoise {
   speedPerS: number;
   /** How much that speed changes in a second. */
   speedChangePerS: number;
-  /** How much the logarithm of width or height changes in a second. */
-  sizeChangePerS: number;
+  /** How fast the logarithm of its width or height grows at first, as it comes nearer. */
+  growthPerS: number;
+  growthChangePerS: number;
 }
 
 /** One coordinate's estimate, and the covariance of its value and rate. */
@@ -53,23 +54,22 @@ export function startBox(box: Box, noise: BoxNoise): BoxState {
     rate: 0,
     valueVariance: measurementVariance(index, size, noise),
     covariance: 0,
-    rateVariance: index < 2 ? (noise.speedPerS * size) ** 2 : 0,
+    rateVariance: (index < 2 ? noise.speedPerS * size : noise.growthPerS) ** 2,
   }));
 }
 
 export function predictBox(state: BoxState, elapsedS: number, noise: BoxNoise): BoxState {
-  const acceleration = (noise.speedChangePerS * sizeOf(state)) ** 2 * elapsedS;
+  const size = sizeOf(state);
   return state.map((axis, index) => {
-    if (index >= 2)
-      return { ...axis, valueVariance: axis.valueVariance + noise.sizeChangePerS ** 2 * elapsedS };
+    const change = (index < 2 ? noise.speedChangePerS * size : noise.growthChangePerS) ** 2 * elapsedS;
     const carried = axis.covariance + axis.rateVariance * elapsedS;
     return {
       value: axis.value + axis.rate * elapsedS,
       rate: axis.rate,
       valueVariance:
-        axis.valueVariance + (axis.covariance + carried) * elapsedS + (acceleration * elapsedS ** 2) / 3,
-      covariance: carried + (acceleration * elapsedS) / 2,
-      rateVariance: axis.rateVariance + acceleration,
+        axis.valueVariance + (axis.covariance + carried) * elapsedS + (change * elapsedS ** 2) / 3,
+      covariance: carried + (change * elapsedS) / 2,
+      rateVariance: axis.rateVariance + change,
     };
   });
 }
@@ -113,7 +113,6 @@ export function joiningCost(earlier: BoxState, later: BoxState, noise: BoxNoise)
     const variance = axis.valueVariance + other.valueVariance + measured;
     const error = other.value - axis.value;
     cost += errorCost(error, variance, measured);
-    if (index >= 2) return cost;
     const covariance = axis.covariance + other.covariance;
     const rateError = other.rate - axis.rate - (covariance / variance) * error;
     const rateVariance = axis.rateVariance + other.rateVariance - covariance ** 2 / variance;
@@ -128,20 +127,29 @@ function errorCost(error: number, variance: number, leastVariance: number): numb
 /** One step back of the Rauch-Tung-Striebel smoother: `state` as it looks once `later` is known. */
 export function smoothBox(state: BoxState, later: BoxState, elapsedS: number, noise: BoxNoise): BoxState {
   return predictBox(state, elapsedS, noise).map((predicted, index) => {
-    const axis = state[index]!;
-    const valueError = later[index]!.value - predicted.value;
-    if (index >= 2)
-      return { ...axis, value: axis.value + (axis.valueVariance / predicted.valueVariance) * valueError };
-    const rateError = later[index]!.rate - predicted.rate;
+    const [axis, known] = [state[index]!, later[index]!];
     const determinant = predicted.valueVariance * predicted.rateVariance - predicted.covariance ** 2;
-    const valuePull = (predicted.rateVariance * valueError - predicted.covariance * rateError) / determinant;
-    const ratePull =
-      (predicted.valueVariance * rateError - predicted.covariance * valueError) / determinant +
-      valuePull * elapsedS;
+    const gainRow = (withValue: number, withRate: number): [number, number] => {
+      const carried = withValue + withRate * elapsedS;
+      return [
+        (carried * predicted.rateVariance - withRate * predicted.covariance) / determinant,
+        (withRate * predicted.valueVariance - carried * predicted.covariance) / determinant,
+      ];
+    };
+    const toValue = gainRow(axis.valueVariance, axis.covariance);
+    const toRate = gainRow(axis.covariance, axis.rateVariance);
+    const pull = ([a, b]: [number, number]): number =>
+      a * (known.value - predicted.value) + b * (known.rate - predicted.rate);
+    const change = ([a, b]: [number, number], [c, d]: [number, number]): number =>
+      a * c * (known.valueVariance - predicted.valueVariance) +
+      (a * d + b * c) * (known.covariance - predicted.covariance) +
+      b * d * (known.rateVariance - predicted.rateVariance);
     return {
-      ...axis,
-      value: axis.value + axis.valueVariance * valuePull + axis.covariance * ratePull,
-      rate: axis.rate + axis.covariance * valuePull + axis.rateVariance * ratePull,
+      value: axis.value + pull(toValue),
+      rate: axis.rate + pull(toRate),
+      valueVariance: axis.valueVariance + change(toValue, toValue),
+      covariance: axis.covariance + change(toValue, toRate),
+      rateVariance: axis.rateVariance + change(toRate, toRate),
     };
   });
 }

@@ -18,9 +18,19 @@ const DETAIL_AREA_PX = 896 * 504;
 const SUBJECT_AREA = 0.2;
 const LEAST_SHARE_OF_MAIN = 0.1;
 const TRACKING: TrackerSettings = {
-  noise: { centre: 0.05, width: 0.15, height: 0.15, speedPerS: 1, speedChangePerS: 1, sizeChangePerS: 0.5 },
+  noise: {
+    centre: 0.05,
+    width: 0.15,
+    height: 0.15,
+    speedPerS: 1,
+    speedChangePerS: 1,
+    growthPerS: 0.3,
+    growthChangePerS: 0.4,
+  },
   mostCost: 22,
   coastS: 0.3,
+  leastMargin: 0,
+  joiningEvidence: 0.5,
   mostJoiningCost: 30,
   longestGapS: 3.5,
   leastEvidence: 3,

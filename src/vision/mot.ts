@@ -18,10 +18,20 @@ const FIELDS = ['frame', 'id', 'left', 'top', 'width', 'height'];
 
 /** Chosen on TUD-Stadtmitte alone, with `bench/vision/tune-tracker.ts`. */
 export const MOT_TRACKING: TrackerSettings = {
-  noise: { centre: 0.08, width: 0.2, height: 0.08, speedPerS: 1, speedChangePerS: 0.3, sizeChangePerS: 0.05 },
+  noise: {
+    centre: 0.08,
+    width: 0.4,
+    height: 0.064,
+    speedPerS: 0.96,
+    speedChangePerS: 0.48,
+    growthPerS: 0.1,
+    growthChangePerS: 0.099,
+  },
   mostCost: 14,
-  coastS: 0.8,
-  mostJoiningCost: 20,
+  coastS: 0.2,
+  leastMargin: 1.6,
+  joiningEvidence: 0.4,
+  mostJoiningCost: 27,
   longestGapS: 2,
   leastEvidence: 5,
 };

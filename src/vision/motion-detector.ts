@@ -1,24 +1,28 @@
 // Finds what moves against the background, by comparing a frame with a few earlier ones, each
 // aligned for the camera's movement. A pixel that differs from most of them shows an object now;
 // one that differs from a single one only shows where an object was.
-import { findBlobs } from './blobs.js';
-import type { Detection } from './boxes.js';
+import { clamp } from '../math/scalar.js';
+import { findBlobs, mergeNearBlobs } from './blobs.js';
+import { areaOf, type Detection } from './boxes.js';
 import { type CameraShift, chainShifts, STILL_CAMERA, undoShift } from './camera-shift.js';
 import type { RgbPicture, Size } from './picture.js';
 
 export const MOVING_OBJECT = 'moving object';
 
 const REFERENCE_COUNT = 5;
-const REFERENCE_GAP_S = 0.3;
+/** References come quickly at first. Later they span three seconds, in which a slow animal clears its own body. */
+const FIRST_REFERENCE_GAP_S = 0.2;
+const LAST_REFERENCE_GAP_S = 0.6;
 /** Summed over red, green and blue. */
 const LEAST_DIFFERENCE = 24;
-const JOINING_REACH_PX = 3;
+const JOINING_REACH_PX = 2;
+const LEAST_PART_PX = 6;
 const LEAST_AREA_SHARE = 0.002;
 /** A blob this much smaller than the largest is a ripple or a leaf. */
 const LEAST_SHARE_OF_LARGEST = 0.15;
 const MOST_OBJECTS = 6;
-/** When more than this changes, the light or the whole view has changed. */
-const MOST_CHANGED_SHARE = 0.6;
+/** A change that spans more than this is one of light, or of a camera that travels through the scene. */
+const LARGEST_AREA_SHARE = 0.7;
 
 /** The range of each channel around each pixel, which forgives a pixel of misalignment. */
 interface Reference {
@@ -38,7 +42,8 @@ export class MotionDetector {
 
   detect(picture: RgbPicture, timeS: number): Detection[] {
     const detections = this.references.length > 0 ? toDetections(this.changedPixels(picture), picture) : [];
-    if (timeS - (this.references.at(-1)?.timeS ?? -Infinity) >= REFERENCE_GAP_S - 1e-6) {
+    const gapS = clamp(timeS / REFERENCE_COUNT, FIRST_REFERENCE_GAP_S, LAST_REFERENCE_GAP_S);
+    if (timeS - (this.references.at(-1)?.timeS ?? -Infinity) >= gapS - 1e-6) {
       const reference = { ...localRange(picture), timeS, shiftSince: STILL_CAMERA };
       this.references = [...this.references, reference].slice(-REFERENCE_COUNT);
     }
@@ -63,7 +68,7 @@ export class MotionDetector {
         }
       }
     }
-    return Uint8Array.from(votes, (vote) => (vote > 0 ? 1 : 0));
+    return new Uint8Array(votes.map((vote) => (vote > 0 ? 1 : 0)));
   }
 }
 
@@ -83,12 +88,12 @@ function localRange({ width, height, rgb }: RgbPicture): { lowest: Uint8Array; h
 }
 
 function toDetections(mask: Uint8Array, size: Size): Detection[] {
-  const blobs = findBlobs(mask, size, JOINING_REACH_PX).sort((a, b) => b.cells.length - a.cells.length);
-  const largest = blobs[0]?.cells.length ?? 0;
-  if (largest > MOST_CHANGED_SHARE * mask.length) return [];
+  const parts = findBlobs(mask, size, JOINING_REACH_PX).filter(({ cellCount }) => cellCount >= LEAST_PART_PX);
+  const blobs = mergeNearBlobs(parts, size).sort((a, b) => b.cellCount - a.cellCount);
+  const largest = blobs[0]?.cellCount ?? 0;
   const least = Math.max(LEAST_AREA_SHARE * mask.length, LEAST_SHARE_OF_LARGEST * largest);
   return blobs
-    .filter(({ cells }) => cells.length >= least)
+    .filter(({ box, cellCount }) => cellCount >= least && areaOf(box) <= LARGEST_AREA_SHARE)
     .slice(0, MOST_OBJECTS)
-    .map(({ box, cells }) => ({ ...box, label: MOVING_OBJECT, score: cells.length / largest }));
+    .map(({ box, cellCount }) => ({ ...box, label: MOVING_OBJECT, score: Math.sqrt(cellCount / largest) }));
 }
