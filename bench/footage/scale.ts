@@ -1,14 +1,16 @@
 // Ingest at size. Inputs are made by looping and scaling a real video with the system's ffmpeg. Linux only.
-//   npx tsx bench/footage/scale.ts <realtime|first-clip|hour|unchanged> <video> [--detector name] [--rows n]
-import { execFileSync, spawn } from 'node:child_process';
+//   npx tsx bench/footage/scale.ts <realtime|first-picture|hour|unchanged> <video> [--detector name] [--rows n] [--minutes n]
+import { type ChildProcessByStdio, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { locateHome } from '../../src/files/home.js';
-import { ingest } from '../../src/library/ingest.js';
+import { chromium } from 'playwright-core';
+import { findChromium } from '../../scripts/find-chromium.js';
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
@@ -30,29 +32,34 @@ function makeVideo(rows: number, loopS: number, durationS: number): string {
   return video;
 }
 
-/** Runs the command, and watches its memory and CPU time together with its children's. */
-async function timeIngest(...flags: string[]): Promise<{ wallS: number; cpuS: number; peakMb: number }> {
+function startFovea(command: string, ...flags: string[]): ChildProcessByStdio<null, Readable, null> {
   const main = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
   const detector = values.detector ? ['--detector', values.detector] : [];
+  const words = ['--import', 'tsx', main, command, videos, '--home', home, ...detector, ...flags];
+  return spawn(process.execPath, words, { stdio: ['ignore', 'pipe', 'ignore'] });
+}
+
+/** Runs the command, and watches its memory and CPU time together with its children's. */
+async function timeIngest(): Promise<object> {
   const childrenCpuS = (): number =>
     readFileSync('/proc/self/stat', 'utf8')
       .split(' ')
       .slice(15, 17)
       .reduce((total, ticks) => total + Number(ticks) / 100, 0);
   const [startMs, startCpuS] = [performance.now(), childrenCpuS()];
-  const child = spawn(
-    process.execPath,
-    ['--import', 'tsx', main, 'ingest', videos, '--home', home, ...detector, ...flags],
-    {
-      stdio: ['ignore', 'inherit', 'ignore'],
-    },
-  );
+  const child = startFovea('ingest');
+  child.stdout.pipe(process.stdout);
   let peakMb = 0;
   const watch = setInterval(() => (peakMb = Math.max(peakMb, treePeakMb(child.pid!))), 200);
   const [code] = await once(child, 'close');
   clearInterval(watch);
   if (code !== 0) throw new Error(`fovea ingest exited ${code}`);
-  return { wallS: (performance.now() - startMs) / 1000, cpuS: childrenCpuS() - startCpuS, peakMb };
+  return {
+    wallS: (performance.now() - startMs) / 1000,
+    cpuS: childrenCpuS() - startCpuS,
+    peakMb,
+    loadAverage: loadavg()[0],
+  };
 }
 
 function treePeakMb(pid: number | string): number {
@@ -75,19 +82,23 @@ const TRIALS: Record<string, () => Promise<object>> = {
     makeVideo(Number(values.rows ?? 1080), 29, 3600);
     return timeIngest();
   },
-  async 'first-clip'() {
+  async 'first-picture'() {
     makeVideo(Number(values.rows ?? 2160), 3, 600);
-    const stop = new AbortController();
+    const browser = await chromium.launch({ executablePath: findChromium() });
+    const page = await browser.newPage();
     const startMs = performance.now();
-    const clipsAtS: number[] = [];
-    await ingest([videos], {
-      home: locateHome(home),
-      detector: values.detector,
-      background: true,
-      signal: stop.signal,
-      onClips: () => clipsAtS.push((performance.now() - startMs) / 1000) === 2 && stop.abort(),
-    });
-    return { clipsAtS };
+    const play = startFovea('play', '--source', 'pointer', '--port', '0');
+    try {
+      const [said] = await once(play.stdout, 'data');
+      await page.goto(/http\S+/.exec(String(said))![0]);
+      await page.click('#unrecorded', { timeout: 0 });
+      const isPlaying = `[...document.querySelectorAll('video')].some((v) => v.videoWidth > 0 && v.currentTime > 0)`;
+      while (!(await page.evaluate(isPlaying))) await sleep(50);
+      return { firstPictureS: (performance.now() - startMs) / 1000, loadAverage: loadavg()[0] };
+    } finally {
+      play.kill();
+      await Promise.all([browser.close(), once(play, 'close')]);
+    }
   },
   async unchanged() {
     const video = makeVideo(90, 1.2, 1.2);

@@ -1,17 +1,25 @@
 import { z } from 'zod';
 import { HISTOGRAM_LENGTH } from './block.js';
+import { oneLine } from './credit.js';
 import type { FvidHeader } from './header.js';
 
+const line = z.string().transform(oneLine);
 const count = z.int().nonnegative();
 const share = z.number().min(0).max(1);
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
 
 export const creditSchema = z.object({
-  title: z.string(),
-  author: z.string(),
-  licence: z.string(),
-  licenceUrl: z.string().nullable().default(null),
-  sourceUrl: z.string().nullable().default(null),
+  title: line,
+  author: line,
+  licence: line,
+  licenceUrl: z
+    .url({ protocol: /^https?$/ })
+    .nullable()
+    .default(null),
+  sourceUrl: z
+    .url({ protocol: /^https?$/ })
+    .nullable()
+    .default(null),
 });
 
 const objectSchema = z.object({

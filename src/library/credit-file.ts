@@ -10,7 +10,7 @@ export async function readCredit(videoPath: string): Promise<Credit | null> {
   const { creditSchema } = await import('../fvid/check.js');
   let content: unknown;
   try {
-    content = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    content = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)));
   } catch (error) {
     throw new Error(`its credit ${path} is not JSON in UTF-8 (${(error as Error).message})`, {
       cause: error,
@@ -18,5 +18,6 @@ export async function readCredit(videoPath: string): Promise<Credit | null> {
   }
   const { data, error } = creditSchema.safeParse(content);
   if (data) return data;
-  throw new Error(`its credit ${path} needs text for "${error.issues[0]!.path.join('.') || 'title'}"`);
+  const key = String(error.issues[0]!.path[0] ?? 'title');
+  throw new Error(`its credit ${path} needs ${key.endsWith('Url') ? 'a web address' : 'text'} for "${key}"`);
 }

@@ -1,8 +1,12 @@
 // FFmpeg's own send-and-receive calls, made synchronously, since node-av's higher layer busy-waits.
+import { availableParallelism } from 'node:os';
 import { AV_LOG_QUIET, AV_LOG_VERBOSE, AVERROR_EAGAIN, AVERROR_EOF } from 'node-av/constants';
 import { FFmpegError, Frame, Log, Packet } from 'node-av/lib';
 
 Log.setLevel(process.env.FOVEA_DEBUG === 'ffmpeg' ? AV_LOG_VERBOSE : AV_LOG_QUIET);
+
+/** Each thread holds frames of its own, so on a large machine FFmpeg's own choice would cost gigabytes. */
+export const CODEC_THREADS = Math.min(availableParallelism() + 1, 5);
 
 /** The file itself is at fault, so trying again will not help. */
 export class UnusableVideo extends Error {}

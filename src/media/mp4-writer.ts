@@ -16,7 +16,7 @@ import {
   type FFEncoderCodec,
 } from 'node-av/constants';
 import { Codec, CodecContext, FormatContext, type Frame, Rational, type Stream } from 'node-av/lib';
-import { check, newPacket, received } from './av.js';
+import { check, CODEC_THREADS, newPacket, received } from './av.js';
 import type { Size } from './geometry.js';
 import { AAC_FRAME_SAMPLES, endlessSound, SAMPLE_RATE } from './sound.js';
 
@@ -60,7 +60,7 @@ export class Mp4Writer {
         timeBase: new Rational(1000, ticksPerS),
         framerate: new Rational(ticksPerS, 1000),
         maxBFrames: 0,
-        threadCount: 0,
+        threadCount: CODEC_THREADS,
         colorRange: AVCOL_RANGE_MPEG,
         colorSpace: AVCOL_SPC_BT709,
         colorPrimaries: AVCOL_PRI_BT709,

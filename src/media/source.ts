@@ -20,7 +20,7 @@ import {
   type Frame,
   type Stream,
 } from 'node-av/lib';
-import { newFrame, newPacket, UnusableVideo } from './av.js';
+import { CODEC_THREADS, newFrame, newPacket, UnusableVideo } from './av.js';
 
 // Playlists and the like are left out: they would make FFmpeg read other files, or the network.
 const CONTAINERS = [
@@ -136,7 +136,7 @@ function openDecoder(stream: Stream): CodecContext {
   decoder.allocContext3(codec);
   decoder.parametersToContext(stream.codecpar);
   decoder.pktTimebase = stream.timeBase;
-  decoder.threadCount = 0;
+  decoder.threadCount = CODEC_THREADS;
   const opened = decoder.open2Sync(codec, null);
   if (opened < 0) throw new UnusableVideo(`its ${name} stream is damaged (${FFmpegError.strerror(opened)})`);
   return decoder;

@@ -1,5 +1,6 @@
 // Whether a file on Commons may be used, how to credit it, and which of its versions to download.
 import { parse } from 'node-html-parser';
+import { oneLine } from '../../fvid/credit.js';
 import type { Credit } from '../../fvid/footage.js';
 import type { CommonsPage, VideoInfo } from './search.js';
 
@@ -7,7 +8,6 @@ const DURATION_S = { least: 4, most: 600 };
 /** CC0, public domain, CC BY and CC BY-SA, in any version or port. Not NC or ND. */
 const FREE_LICENCE =
   /^(cc0(-[\d.]+)?|cc-zero|pd(-.*)?|public-domain(-mark.*)?|cc-by(-sa)?-\d\.\d(-(?!n[cd]\b)[a-z]{2,8})?)$/;
-const MOST_TEXT = 300;
 
 export interface Limits {
   height: number;
@@ -92,14 +92,6 @@ function plainText(html: string): string {
     if (!isShown) element.remove();
   }
   return oneLine(root.structuredText);
-}
-
-/** Control characters would reach the terminal. */
-function oneLine(text: string): string {
-  return text
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim()
-    .slice(0, MOST_TEXT);
 }
 
 function webAddress(text: string): string | null {
