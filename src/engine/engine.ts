@@ -2,10 +2,10 @@ import type { FootageLookup } from '../fvid/footage.js';
 import { emptyProfile, parseProfile, type ViewerProfile } from '../interest/profile.js';
 import { builtInPolicy } from '../queue/policies.js';
 import type { Policy } from '../queue/policy.js';
-import { Queue } from '../queue/queue.js';
+import { BROKEN_CAUSE, Queue } from '../queue/queue.js';
 import { checkSettings } from '../queue/settings.js';
 import { comingLight } from './coming-light.js';
-import type { Command, EngineInput, EngineOutput } from './messages.js';
+import type { Command, Cut, EngineInput, EngineOutput } from './messages.js';
 import { outlook } from './outlook.js';
 import { Screen } from './screen.js';
 import { Viewer } from './viewer.js';
@@ -17,6 +17,8 @@ export interface EngineOptions {
   footage: FootageLookup;
   /** Used in place of the built-in policy that the settings name. */
   policy?: Policy;
+  /** A session's logged cuts. The timeline takes exactly these, and a `second-opinion` follows each. */
+  follow?: readonly Cut[];
 }
 
 /** The loop from eyes to cuts. The same inputs in the same order give the same outputs. */
@@ -25,6 +27,7 @@ export class Engine {
   private outputs: EngineOutput[] = [];
   private timeS = 0;
   private reviewedSecond = -1;
+  private followed = 0;
   private prefetched = { hash: '', frame: 0 };
 
   constructor(private readonly options: EngineOptions) {}
@@ -70,7 +73,7 @@ export class Engine {
         return screen.flat(input.timeS, input.luminance);
       case 'unplayable':
         queue.dropUnplayable(input.segmentIndex, screen.reportedS);
-        return this.fillTimeline();
+        return this.fillTimeline(true);
       case 'command':
         return this.obey(input.command);
       case 'library':
@@ -95,25 +98,35 @@ export class Engine {
     viewer.advanceTo(timeS, (atS) => screen.pictureAt(atS));
     const reviews = Math.floor(timeS) > this.reviewedSecond;
     if (reviews) queue.replan();
-    this.fillTimeline();
+    this.fillTimeline(false);
     if (!reviews) return;
     this.reviewedSecond = Math.floor(timeS);
     this.outputs.push(outlook(timeS, viewer, queue));
     const { forecasting, seenStreamS } = viewer;
     if (!forecasting) return;
-    const coming =
-      seenStreamS === null ? null : comingLight(queue, seenStreamS, viewer.looking()?.gaze ?? null);
+    const coming = seenStreamS === null ? null : comingLight(queue, seenStreamS, viewer.gaze());
     const request = forecasting.request(coming);
     if (request) this.outputs.push({ type: 'forecast-request', request });
   }
 
-  private fillTimeline(): void {
+  private fillTimeline(afterFault: boolean): void {
     const { queue, screen } = this.session!;
-    this.outputs.push(...queue.advance(this.timeS, screen.positionS(this.timeS)));
+    if (this.options.follow) this.followLog(this.options.follow, afterFault);
+    else this.outputs.push(...queue.advance(this.timeS, screen.positionS(this.timeS)));
     if (!queue.plan) return;
     const { clip, entryFrame } = queue.plan.next;
     if (clip.hash === this.prefetched.hash && entryFrame === this.prefetched.frame) return;
     this.prefetched = { hash: clip.hash, frame: entryFrame };
     this.outputs.push({ type: 'prefetch', ...this.prefetched });
+  }
+
+  private followLog(logged: readonly Cut[], afterFault: boolean): void {
+    const { queue } = this.session!;
+    for (let cut; (cut = logged[this.followed]) && cut.timeS <= this.timeS; this.followed++) {
+      // A cut that answered a fault bears the time of the tick before the fault.
+      if (cut.cause === BROKEN_CAUSE && cut.timeS === this.timeS && !afterFault) break;
+      this.outputs.push(cut, queue.follow(cut));
+    }
+    if (!queue.plan) queue.replan();
   }
 }

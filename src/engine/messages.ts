@@ -8,10 +8,10 @@ import type { Evidence } from '../interest/evidence.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
 import type { Forecast } from '../interest/forecast.js';
 import type { ViewerProfile } from '../interest/profile.js';
-import type { Cut, RankedClip } from '../queue/cut.js';
+import type { Cut, RankedClip, SecondOpinion } from '../queue/cut.js';
 import type { Settings } from '../queue/settings.js';
 
-export type { Cut, Estimate, Evidence, RankedClip };
+export type { Cut, Estimate, Evidence, RankedClip, SecondOpinion };
 
 export type Command = { name: 'skip' } | { name: 'pin' | 'ban' | 'unban'; clipId: string };
 
@@ -71,6 +71,7 @@ export type EngineOutput =
   | Moment
   | Outlook
   | Evidence
+  | SecondOpinion
   /** The likely next cut, for the player to fetch early. */
   | { type: 'prefetch'; hash: string; frame: number }
   /** Never awaited: the answer comes back as a `forecast` input, or not at all. */

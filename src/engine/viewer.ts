@@ -6,12 +6,14 @@ import type { Attention } from '../interest/attention.js';
 import { Belief, type View } from '../interest/belief.js';
 import type { Estimate } from '../interest/estimate.js';
 import { ForecastCorrection } from '../interest/forecast-correction.js';
+import { GazeTrail } from '../interest/gaze-trail.js';
 import { isOffPicture, likeliestNext } from '../interest/looking.js';
 import { emptyProfile, PROFILE_VERSION, type ViewerProfile } from '../interest/profile.js';
 import type { Appeal, Traits } from '../interest/taste.js';
 import { streamTimeS } from '../queue/segment.js';
 import type { Settings } from '../queue/settings.js';
-import { type Audience, topicTraits } from '../queue/situation.js';
+import type { Audience } from '../queue/audience.js';
+import { topicTraits } from '../queue/situation.js';
 import { lightOf } from './coming-light.js';
 import { Forecasting } from './forecasting.js';
 import type { EngineOutput } from './messages.js';
@@ -24,14 +26,13 @@ const NO_STREAM: StreamInfo = {
   widthDeg: 40,
   heightDeg: 23,
 };
-/** Gaze older than this says nothing of where the viewer will be looking. */
-const GAZE_STALE_AFTER_S = 1.5;
 
 /** What is known of one pair of eyes. */
 interface Person {
   kind: 'real' | 'simulated' | 'recording';
   belief: Belief;
   correction: ForecastCorrection;
+  gaze: GazeTrail;
   topics: Map<string, { watchedSteps: number; pupilSum: number; pupilSteps: number }>;
 }
 
@@ -47,8 +48,6 @@ export class Viewer implements Audience {
   private readonly real: Person;
   private timeS = -Infinity;
   private objects: readonly TrackedObject[] = [];
-  private look: { gaze: Point; segmentIndex: number; object: TrackedObject | null; timeS: number } | null =
-    null;
 
   constructor(
     private readonly settings: Settings,
@@ -77,7 +76,6 @@ export class Viewer implements Audience {
     }
     this.info = info;
     this.eyes = new EyeStream(info);
-    this.look = null;
   }
 
   push(samples: EyeSample[]): void {
@@ -110,10 +108,13 @@ export class Viewer implements Audience {
     return seen?.pupilSteps ? seen.pupilSum / seen.pupilSteps : null;
   }
 
-  looking(): ReturnType<Audience['looking']> {
-    const { look } = this;
-    if (!look || this.timeS - look.timeS > GAZE_STALE_AFTER_S) return null;
-    return { gaze: look.gaze, segmentIndex: look.segmentIndex, trackId: look.object?.trackId ?? null };
+  expectLook(segmentIndex: number, objects: readonly TrackedObject[]): ReturnType<Audience['expectLook']> {
+    return this.person.gaze.expect(segmentIndex, objects);
+  }
+
+  /** The latest gaze on the picture, unless it is stale. */
+  gaze(): Point | null {
+    return this.person.gaze.latest?.gaze ?? null;
   }
 
   watchedS(topic: string): number {
@@ -121,9 +122,8 @@ export class Viewer implements Audience {
   }
 
   likeliestNext(): TrackedObject | null {
-    const look = this.looking() && this.look;
     const liking = (label: string): number => this.appeal(topicTraits(label)).interest.mean;
-    return likeliestNext(this.objects, look?.gaze ?? null, look?.object ?? null, liking);
+    return likeliestNext(this.objects, this.gaze(), this.person.gaze.latest?.trackId ?? null, liking);
   }
 
   quality(): SignalQuality {
@@ -145,6 +145,7 @@ export class Viewer implements Audience {
       kind,
       belief,
       correction: new ForecastCorrection(forecastCorrection ?? undefined),
+      gaze: new GazeTrail(),
       topics: new Map(),
     };
   }
@@ -159,7 +160,7 @@ export class Viewer implements Audience {
       const { index: segmentIndex, clipId } = slot.segment;
       const data = slot.listing.footage.frame(frame);
       // A blink does not move the eyes, so the last gaze still says which light they get.
-      const light = lightOf(data, gaze ?? this.looking()?.gaze ?? null);
+      const light = lightOf(data, gaze ?? this.gaze());
       view = { light, scene: { segmentIndex, clipId, traits: slot.traits, objects: data.objects } };
       shown = { segmentIndex, clipId, frame, luminance: data.luminance };
       this.countWatched(slot.traits.topic, eyes.pupil);
@@ -170,8 +171,7 @@ export class Viewer implements Audience {
     this.forecasting?.step(eyes, view?.light ?? null, correctedPupil);
     this.seenStreamS = picture?.slot ? streamTimeS(picture.slot.segment, picture.frame) : null;
     this.objects = view?.scene?.objects ?? [];
-    if (gaze && shown)
-      this.look = { gaze, segmentIndex: shown.segmentIndex, object: lookedAt, timeS: eyes.timeS };
+    this.person.gaze.step(gaze, lookedAt, view?.scene ?? null);
     this.emit({ type: 'moment', eyes, shown, lightPupil, correctedPupil, lookedAt });
   }
 

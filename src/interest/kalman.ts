@@ -114,6 +114,17 @@ export class Kalman {
     return { mean: sum.mean(), sd: Math.sqrt(Math.max(0, variance)) };
   }
 
+  /** With this chance, an unknown has just been drawn afresh from its prior. */
+  shake(unknown: Unknown, chance: number): void {
+    const { slot } = unknown;
+    if (slot < 0) return;
+    const { covariance } = this;
+    for (let other = 0; other < this.active.length; other++) covariance[cell(slot, other)]! *= 1 - chance;
+    const offset = unknown.mean - unknown.priorMean;
+    covariance[cell(slot, slot)]! += chance * (unknown.priorSd ** 2 + (1 - chance) * offset ** 2);
+    unknown.mean -= chance * offset;
+  }
+
   /** Takes an unknown out. It can come back, but has lost its ties to the others. */
   release(unknown: Unknown): void {
     const { active, covariance } = this;

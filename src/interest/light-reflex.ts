@@ -21,6 +21,7 @@ export const LIGHT_TERMS = [
   { name: 'afterCut', mean: -0.05, sd: 0.15 },
   { name: 'longAfterCut', mean: 0, sd: 0.15 },
   { name: 'afterChange', mean: 0, sd: 0.2 },
+  { name: 'afterBlink', mean: -0.03, sd: 0.1 },
 ] as const;
 
 const MID_GREY = 0.18;
@@ -48,8 +49,9 @@ export class LightReflex {
   private cutPulse = 0;
   private longCutPulse = 0;
   private changePulse = 0;
+  private blinkPulse = 0;
 
-  step(light: Light, cut: boolean): void {
+  step(light: Light, cut: boolean, blinked = false): void {
     const level = logLight(light.mean);
     if (!this.started) {
       this.newest = this.waiting = this.usual = this.quick = this.slow = this.adapted = level;
@@ -59,6 +61,7 @@ export class LightReflex {
     this.changePulse +=
       Math.E * Math.abs(level - this.newest) * Number(cut) - TRANSIENT_RATE * this.changePulse;
     this.cutPulse += Math.E * Number(cut) - TRANSIENT_RATE * this.cutPulse;
+    this.blinkPulse += Math.E * Number(blinked) - TRANSIENT_RATE * this.blinkPulse;
     this.longCutPulse += Math.E * Number(cut) - LONG_TRANSIENT_RATE * this.longCutPulse;
     this.waiting = this.newest;
     this.newest = level;
@@ -78,6 +81,7 @@ export class LightReflex {
     shapes[6]! += (this.cutPulse - shapes[6]!) * TRANSIENT_RATE;
     shapes[7]! += (this.longCutPulse - shapes[7]!) * LONG_TRANSIENT_RATE;
     shapes[8]! += (this.changePulse - shapes[8]!) * TRANSIENT_RATE;
+    shapes[9]! += (this.blinkPulse - shapes[9]!) * TRANSIENT_RATE;
   }
 
   /** A copy, to run ahead on frames not yet shown. */

@@ -51,14 +51,14 @@ export function chanceOfLooking(objects: readonly Box[]): number {
 export function likeliestNext(
   objects: readonly TrackedObject[],
   gaze: Point | null,
-  lookedAt: TrackedObject | null,
+  lookedAtId: number | null,
   liking: (label: string) => number,
 ): TrackedObject | null {
   const pull = (object: TrackedObject): number =>
     0.5 * Math.log(chanceOfLooking([object])) -
     (gaze ? pictureDistance(gaze, object) / 0.25 : 0) +
     liking(object.label);
-  const others = objects.filter(({ trackId }) => trackId !== lookedAt?.trackId);
+  const others = objects.filter(({ trackId }) => trackId !== lookedAtId);
   if (others.length === 0) return objects[0] ?? null;
   return others.reduce((best, object) => (pull(object) > pull(best) ? object : best));
 }

@@ -42,7 +42,15 @@ export class PupilCue {
     private readonly correctsLight: boolean,
     saved: LightResponse | null,
   ) {
-    this.lightWeights = LIGHT_TERMS.map(({ name, mean, sd }) => {
+    this.lightWeights = LIGHT_TERMS.map(({ name, mean, sd }: { name: string; mean: number; sd: number }) => {
+      sd =
+        name === 'slope'
+          ? T.slopeSd!
+          : name === 'curvature'
+            ? T.curveSd!
+            : name === 'aroundGaze'
+              ? T.gazeSd!
+              : sd * T.dynSd!;
       const known = saved?.[name];
       return new Unknown(known?.mean ?? mean, known ? Math.max(known.sd, LEAST_SAVED_SD_SHARE * sd) : sd);
     });
@@ -50,7 +58,7 @@ export class PupilCue {
 
   /** Takes one step. Returns what light and drift alone predict, in the stream's unit, if that is known. */
   step(eyes: EyeStep, light: Light | null, showing: Showing | null, cut: boolean): number | null {
-    if (light) this.reflex.step(light, cut);
+    if (light) this.reflex.step(light, cut, eyes.blinked);
     this.unsettledSteps = light ? Math.max(0, this.unsettledSteps - 1) : SETTLING_STEPS;
     if (showing && this.lagged.at(-1)?.showing !== showing) {
       this.lagged.push({ showing, early: 0, felt: 0, total: 0 });

@@ -1,8 +1,8 @@
 import { clamp } from '../math/scalar.js';
 import type { Estimate } from './estimate.js';
-import { Exposure } from './exposure.js';
 import { type Kalman, Sum, Unknown } from './kalman.js';
 import { Lazy } from './lazy.js';
+import { Tiring } from './tiring.js';
 import { T } from './tuning.js';
 
 /** What taste can attach to. */
@@ -29,8 +29,12 @@ export interface Appeal {
   clip: number;
   /** Zero or less. */
   satiation: number;
+  /** What watching more of it now would take from later enjoyment. Zero or more. */
+  spoilage: number;
   /** How often the clip was shown lately: each showing counts 1, and fades over minutes. */
   repeats: number;
+  /** The share of the last half minute or so that its topic has filled. */
+  lately: number;
 }
 
 /** The motion detector's only label, which says nothing of taste. */
@@ -38,7 +42,6 @@ const UNNAMED_OBJECT = 'moving object';
 const MOST_OBJECTS = 3;
 /** Topics and objects share their names, so a liking for the topic "tiger" carries over to a tiger elsewhere. */
 const OBJECT_WEIGHT = 0.5;
-/** Uncertainty is measured against this many recent topics, since what shifts all of them changes no choice. */
 const REFERENCE_TOPICS = 6;
 const ACTION_MEMORY_S = 40;
 
@@ -50,18 +53,15 @@ export function tasteNames(topic: string, labels: readonly string[]): string[] {
 /** The part of the belief that says what the viewer likes, and how they tire of it. */
 export class Taste {
   private readonly liking = new Lazy(() => new Unknown(0, T.tasteSd!, T.tasteMem));
+  /** Spells of boredom or of fresh interest that exposure does not explain. */
+  private readonly spell = new Lazy(() => new Unknown(0, T.spellSd!, T.spellMem));
   private readonly clipLiking = new Lazy(() => new Unknown(0, T.clipSd!, 2 * T.tasteMem!));
   private readonly actionLiking = new Unknown(0, T.actionSd!, T.tasteMem);
   private readonly actionTiring = new Unknown(0.02, 0.08);
   private readonly repeatTiring = new Unknown(0.02, 0.05);
-  /** The mix of a quick and a slow exposure is how fast this viewer tires. */
-  private readonly tiring = [
-    { exposure: new Exposure(T.tau1!), cost: new Unknown(T.sat1!, T.sat1Sd!) },
-    { exposure: new Exposure(T.tau2!), cost: new Unknown(T.sat2!, T.sat2Sd!) },
-  ];
+  private readonly tiring = new Tiring();
   private recentAction = 0;
   private recentTopics: string[] = [];
-  private timeS = 0;
 
   constructor(
     private readonly filter: Kalman,
@@ -70,13 +70,16 @@ export class Taste {
 
   /** Time passes with this on screen, or with nothing. */
   expose(traits: Traits | null, seconds: number): void {
-    this.timeS += seconds;
+    this.tiring.expose(traits, seconds);
     this.recentAction += ((traits?.action ?? 0) - this.recentAction) * Math.min(1, seconds / ACTION_MEMORY_S);
     if (!traits) return;
-    const { topic, objects } = traits;
-    for (const { exposure } of this.tiring) {
-      exposure.add(topic, this.timeS, seconds);
-      for (const name of objects) exposure.add(name, this.timeS, seconds * OBJECT_WEIGHT);
+    const { topic } = traits;
+    if (T.jump) {
+      const spell = this.spell.get(topic).mean / T.spellSd!;
+      const liking = this.liking.get(topic).mean;
+      const against = Math.max(0, liking > 0.2 ? -spell : spell * T.jumpUp!);
+      const chance = Math.min(0.2, T.jump * against ** 2);
+      if (chance > 0) for (const name of this.recentTopics) this.filter.shake(this.liking.get(name), chance);
     }
     if (this.recentTopics[0] === topic) return;
     this.recentTopics = [...new Set([topic, ...this.recentTopics])].slice(0, REFERENCE_TOPICS);
@@ -86,16 +89,9 @@ export class Taste {
   interest(traits: Traits): Sum {
     const sum = this.rested(traits);
     if (!this.tires) return sum;
-    // A favourite has further to fall.
-    const depth = T.satFloor! + (1 - T.satFloor!) * clamp(sum.mean(), 0, 1.5);
-    for (const { exposure, cost } of this.tiring) {
-      let level = exposure.level(traits.topic, this.timeS);
-      for (const name of traits.objects) {
-        level = Math.max(level, OBJECT_WEIGHT * exposure.level(name, this.timeS));
-      }
-      sum.add(cost, -depth * level);
-    }
+    this.tiring.subtract(sum, traits, depthOf(sum.mean()));
     return sum
+      .add(this.spell.get(traits.topic))
       .add(this.actionTiring, -traits.action * this.recentAction)
       .add(this.repeatTiring, -Math.min(traits.repeats, 3));
   }
@@ -106,20 +102,36 @@ export class Taste {
   }
 
   appeal(traits: Traits): Appeal {
-    const sum = this.interest(traits);
-    const topic = this.liking.get(traits.topic).mean;
+    const doubt = this.rested(traits);
+    const rested = doubt.mean();
+    const spell = this.spell.get(traits.topic);
+    const topic = this.liking.get(traits.topic).mean + spell.mean;
     let objects = 0;
     for (const name of traits.objects) objects += objectWeight(traits) * this.liking.get(name).mean;
     const actionTiring = this.tires ? this.actionTiring.mean * this.recentAction : 0;
     const action = traits.action * (this.actionLiking.mean - actionTiring);
     const clip = traits.clipId === null ? 0 : this.clipLiking.get(traits.clipId).mean;
-    const rested = topic + objects + action + clip;
-    const satiation = Math.min(0, sum.mean() - rested);
-    // The extra share is a topic not yet seen, so that a lone topic is not measured against itself.
-    const share = 1 / Math.max(2, this.recentTopics.length);
-    for (const name of this.recentTopics) sum.add(this.liking.get(name), -share);
-    const interest = { mean: rested + satiation, sd: this.filter.estimate(sum).sd };
-    return { interest, topic, objects, action, clip, satiation, repeats: traits.repeats };
+    const untired = topic + objects + action + clip;
+    const satiation = Math.min(0, this.interest(traits).mean() - untired);
+    const spoilage = this.tires ? this.tiring.spoilage(traits, depthOf(rested)) : 0;
+    const lately = this.tires ? this.tiring.lately(traits.topic) : 0;
+    const { sd } = this.filter.estimate(this.againstRecent(doubt.add(spell)));
+    const interest = { mean: untired + satiation, sd };
+    return { interest, topic, objects, action, clip, satiation, spoilage, lately, repeats: traits.repeats };
+  }
+
+  /** What shifts all topics together changes no choice, so doubt is measured against what has been playing. */
+  private againstRecent(sum: Sum): Sum {
+    const weights = this.recentTopics.map(
+      (name) => T.refMix! * this.tiring.lately(name) + 1 / REFERENCE_TOPICS,
+    );
+    const total = weights.reduce((a, b) => a + b, 0) + (weights.length < 2 ? 1 : 0);
+    this.recentTopics.forEach((name, index) => {
+      sum
+        .add(this.liking.get(name), -weights[index]! / total)
+        .add(this.spell.get(name), -weights[index]! / total);
+    });
+    return sum;
   }
 
   private rested(traits: Traits): Sum {
@@ -127,6 +139,11 @@ export class Taste {
     for (const name of traits.objects) sum.add(this.liking.get(name), objectWeight(traits));
     return traits.clipId === null ? sum : sum.add(this.clipLiking.get(traits.clipId));
   }
+}
+
+/** A favourite has further to fall. */
+function depthOf(taste: number): number {
+  return T.satFloor! + (1 - T.satFloor!) * clamp(taste, 0, 1.5);
 }
 
 function objectWeight({ objects }: Traits): number {

@@ -19,6 +19,7 @@ const SHORTLIST_CLIPS = 40;
 export function adaptivePolicy(smoothness: number): Policy {
   return {
     opens: true,
+    smoothsExits: smoothness > 0,
     rank(situation) {
       const options = shortlist(situation).map((clip) => assess(situation, clip, smoothness));
       const weights = softmax(
@@ -45,8 +46,8 @@ function shortlist(situation: Situation): Clip[] {
 }
 
 /** Optimism in step with doubt is what explores. Satiation counts extra, as it also spoils what comes later. */
-function hope({ interest, satiation }: Appeal): number {
-  return interest.mean + T.explore! * interest.sd + T.plan! * satiation;
+function hope({ interest, spoilage, lately }: Appeal): number {
+  return interest.mean + T.explore! * interest.sd - T.plan! * spoilage - T.variety! * lately ** T.varPow!;
 }
 
 function assess(situation: Situation, clip: Clip, smoothness: number): Option & { score: number } {
@@ -59,8 +60,10 @@ function assess(situation: Situation, clip: Clip, smoothness: number): Option & 
     objects: gain * appeal.objects,
     action: gain * appeal.action,
     clip: gain * appeal.clip,
-    satiation: gain * (1 + T.plan!) * appeal.satiation,
+    satiation: gain * appeal.satiation,
+    spoilage: -gain * T.plan! * appeal.spoilage,
     exploration: gain * T.explore! * appeal.interest.sd,
+    variety: -gain * T.variety! * appeal.lately ** T.varPow!,
     repeats: -T.repeat! * appeal.repeats,
     colour: -loss * costs.colour,
     gaze: -loss * costs.gaze,

@@ -1,5 +1,9 @@
+import { Lazy } from '../interest/lazy.js';
 import { colourDistance } from './colour.js';
 import type { RankedClip } from './cut.js';
+import { chanceOfPlace, drawPlace, type Lots } from './draw.js';
+import { playsWhole } from './extent.js';
+import type { FlashGuard } from './flash-guard.js';
 import type { Option } from './policy.js';
 import type { CutSituation } from './situation.js';
 
@@ -8,6 +12,12 @@ export interface Drawn {
   option: Option;
   choice: RankedClip;
   probability: number;
+}
+
+/** What would be chosen for the next cut as things stand. */
+export interface Plan {
+  ballot: Ballot;
+  next: RankedClip;
 }
 
 /** A policy's options at one cut, checked and ready to be drawn from. */
@@ -35,27 +45,63 @@ export class Ballot {
     return best.map((option) => this.describe(option, this.entryFrames(option)[0]!));
   }
 
-  /** `dice` are two even draws from [0, 1): one for the clip and one for its entry point. */
-  draw(dice: readonly [number, number]): Drawn {
-    let left = dice[0] * this.totalWeight;
-    const option =
-      this.options.find((option) => (left -= weightOf(option)) < 0) ??
-      this.options.findLast((option) => weightOf(option) > 0)!;
-    const frames = this.entryFrames(option);
-    const entryFrame = frames[Math.floor(dice[1] * frames.length)]!;
+  /** `dice` are two even draws from [0, 1). No join that the guard refuses is made, unless it refuses all. */
+  draw(dice: readonly [number, number], guard: FlashGuard | null): Drawn {
+    const { options, lots, frames } = this.lots(guard);
+    const place = drawPlace(lots, dice);
+    if (!place) return this.draw(dice, null);
+    const option = options[place.option]!;
+    const entryFrame = frames.get(place.option)[place.entry]!;
     // A policy may list one clip several times.
-    let weight = 0;
-    for (const other of this.options) {
-      if (other.clipId !== option.clipId) continue;
-      const others = other === option ? frames : this.entryFrames(other);
-      if (others.includes(entryFrame)) weight += weightOf(other) / others.length;
-    }
-    return { option, choice: this.describe(option, entryFrame), probability: weight / this.totalWeight };
+    let probability = 0;
+    options.forEach(({ clipId }, index) => {
+      const entry = clipId === option.clipId ? frames.get(index).indexOf(entryFrame) : -1;
+      if (entry >= 0) probability += chanceOfPlace(lots, { option: index, entry });
+    });
+    return { option, choice: this.describe(option, entryFrame), probability: Math.min(1, probability) };
+  }
+
+  /** The chance of a clip, by any entry point. */
+  chanceOfClip(clipId: string, guard: FlashGuard | null): number {
+    const { options, lots, frames } = this.lots(guard);
+    if (!drawPlace(lots, [0, 0])) return this.chanceOfClip(clipId, null);
+    let chance = 0;
+    options.forEach((other, option) => {
+      if (other.clipId !== clipId) return;
+      frames.get(option).forEach((_, entry) => (chance += chanceOfPlace(lots, { option, entry })));
+    });
+    return Math.min(1, chance);
+  }
+
+  private lots(guard: FlashGuard | null): {
+    options: readonly Option[];
+    lots: Lots;
+    frames: Lazy<number[], number>;
+  } {
+    // A lone option has no other to pass its turn to, so its clip's other entry points stand behind it.
+    const [lone] = this.options;
+    const options =
+      this.options.length > 1 ? this.options : [lone!, { ...lone!, entry: 'any', weight: 0 } as const];
+    const frames = new Lazy((option: number) => this.entryFrames(options[option]!));
+    const allowed = new Lazy((option: number) => {
+      const listing = this.situation.listing(options[option]!.clipId);
+      return new Lazy((entry: number) => guard!.allows(listing, frames.get(option)[entry]!));
+    });
+    const lots: Lots = {
+      count: options.length,
+      totalWeight: this.totalWeight,
+      weight: (option) => weightOf(options[option]!),
+      entryCount: (option) => frames.get(option).length,
+      isAllowed: ({ option, entry }) => !guard || allowed.get(option).get(entry),
+    };
+    return { options, lots, frames };
   }
 
   /** The entry points among which this option is drawn evenly. */
-  entryFrames({ clipId, entry = 'smoothest' }: Option): number[] {
+  private entryFrames(option: Option): number[] {
+    const { clipId, entry = 'smoothest' } = option;
     const listing = this.situation.listing(clipId);
+    if (playsWhole(option, listing)) return [0];
     if (entry === 'smoothest') return [this.situation.join(listing.clip).entryFrame];
     if (entry === 'any') return listing.entries.map(({ point }) => point.frame);
     if (entry === 'nearest-colour') {

@@ -26,14 +26,13 @@ export class Catalogue {
     private readonly shortestS: number,
   ) {}
 
-  /** A known id takes its new topic, and keeps its past. Shots that flash are left out. */
+  /** A known id takes its new topic, and keeps its past. */
   add(clips: readonly Clip[]): void {
     const added = new Map<Shelf, Entry[]>();
     for (const clip of clips) {
       const listing = new Listing(clip, this.footage(clip.hash), this.shortestS);
       listing.showings.push(...(this.byId.get(clip.id)?.showings ?? []));
       this.remove(clip.id);
-      if (listing.shot.flashes) continue;
       const shelf = this.shelves.get(clip.topic) ?? { listings: new Set(), index: new ColourIndex() };
       this.shelves.set(clip.topic, shelf);
       this.byId.set(clip.id, listing);

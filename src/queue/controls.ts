@@ -43,9 +43,9 @@ function nextInSequence(sequence: readonly SequenceItem[], situation: Situation)
   for (const { clip } of situation.history) {
     if (clip.id === sequence[place]!.clipId) place = playable(place + 1);
   }
-  const { clipId, fromFrame, lengthS } = sequence[place]!;
+  const { clipId, fromFrame, lengthS, whole } = sequence[place]!;
   const entry = fromFrame ?? situation.shot(situation.find(clipId)!).fromFrame;
-  return { clipId, entry, lengthS, reason: `number ${place + 1} of the sequence` };
+  return { clipId, entry, lengthS, whole, reason: `number ${place + 1} of the sequence` };
 }
 
 /** Each clip in turn, by topic and title. */

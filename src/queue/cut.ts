@@ -23,3 +23,13 @@ export interface Cut {
   /** The chance that the policy had of making this choice. */
   probability: number;
 }
+
+/** While logged cuts are followed: what this engine would have chosen, given what was really shown. */
+export interface SecondOpinion {
+  type: 'second-opinion';
+  segmentIndex: number;
+  choice: RankedClip;
+  probability: number;
+  /** The chance that it gives the clip that really played, by any entry point. */
+  chanceOfPlayed: number;
+}

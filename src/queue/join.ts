@@ -1,13 +1,14 @@
 import type { TrackedObject } from '../fvid/footage.js';
-import type { Point } from '../gaze/sample.js';
-import { pictureDistance } from '../interest/looking.js';
+import { expectedDistance, type Spot } from '../interest/gaze-habits.js';
 import { T } from '../interest/tuning.js';
-import { type Colour, colourDistance } from './colour.js';
+import { type Colour, colourDistance, colourOf } from './colour.js';
 import type { Entry, Listing } from './listing.js';
 import { type Join, USUAL_LENGTH_S } from './policy.js';
+import type { Audience } from './audience.js';
+import type { Slot } from './timeline.js';
 
 /** A picture without a subject leaves the eyes to search, which counts as a jump of this length. */
-const NO_SUBJECT_DISTANCE = 0.2;
+const NO_SUBJECT_DISTANCE = 0.22;
 
 /** The last frame before a cut. */
 export interface Outgoing {
@@ -16,13 +17,20 @@ export interface Outgoing {
   /** What the viewer follows, or else the main object. */
   subject: TrackedObject | null;
   /** Where the viewer is expected to be looking. */
-  gaze: Point;
+  gaze: Spot[];
+}
+
+export const NO_OUTGOING: Outgoing = { colour: null, subject: null, gaze: [] };
+
+export function outgoingFrame({ segment, listing }: Slot, frame: number, audience: Audience): Outgoing {
+  const { histogram, objects } = listing.footage.frame(frame);
+  return { colour: colourOf(histogram), ...audience.expectLook(segment.index, objects) };
 }
 
 /** What a join costs, in units of interest at the default smoothness. */
 export function joinCosts(join: Join): { colour: number; gaze: number; likeness: number } {
   return {
-    colour: T.wColour! * join.colourDistance,
+    colour: (T.wColour! * 0.185 * join.colourDistance) / T.libColour!,
     gaze: T.wGaze! * join.gazeDistance,
     likeness: T.wObject! * (1 - join.objectSimilarity),
   };
@@ -34,8 +42,8 @@ export function joinCost(join: Join): number {
 }
 
 /** The entry point with the smoothest join, leaning to those that leave enough to play, and to what is unseen. */
-export function smoothestJoin(outgoing: Outgoing, listing: Listing): Join {
-  if (!outgoing.colour) return measureJoin(outgoing, listing.entries[0]!);
+export function smoothestJoin(outgoing: Outgoing, listing: Listing): Join & { cost: number } {
+  if (!outgoing.colour) return { ...measureJoin(outgoing, listing.entries[0]!), cost: 0 };
   let best: Join | null = null;
   let lowest = Infinity;
   const wantedS = Math.min(listing.durationS, 2 * USUAL_LENGTH_S);
@@ -46,7 +54,7 @@ export function smoothestJoin(outgoing: Outgoing, listing: Listing): Join {
     const cost = joinCost(join) + T.wShort! * shortness + T.wSeen! * seen;
     if (cost < lowest) [best, lowest] = [join, cost];
   }
-  return best!;
+  return { ...best!, cost: lowest };
 }
 
 export function measureJoin(outgoing: Outgoing, { point, colour }: Pick<Entry, 'point' | 'colour'>): Join {
@@ -54,7 +62,7 @@ export function measureJoin(outgoing: Outgoing, { point, colour }: Pick<Entry, '
   return {
     entryFrame: point.frame,
     colourDistance: outgoing.colour ? colourDistance(outgoing.colour, colour) : 0,
-    gazeDistance: subject ? pictureDistance(outgoing.gaze, subject) : NO_SUBJECT_DISTANCE,
+    gazeDistance: subject ? expectedDistance(outgoing.gaze, subject) : NO_SUBJECT_DISTANCE,
     objectSimilarity: subject && outgoing.subject ? similarity(outgoing.subject, subject) : 0,
   };
 }

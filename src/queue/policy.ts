@@ -22,6 +22,8 @@ export interface Policy {
   stays?(playing: Playing): boolean;
   /** Start with two short clips of each topic, in shuffled order, before `rank` is asked. */
   opens?: boolean;
+  /** Let the engine end a clip a little early or late where that makes a smoother cut. */
+  smoothsExits?: boolean;
 }
 
 export interface Option {
@@ -32,6 +34,8 @@ export interface Option {
   entry?: number | 'smoothest' | 'nearest-colour' | 'any';
   /** How long it plays, if the clip lasts. Default: while `stays` says so, else 8 s. */
   lengthS?: number;
+  /** Play the clip's whole video, across its shots, however long it is. */
+  whole?: boolean;
   /** Named terms whose sum is the logged score. */
   parts?: Record<string, number>;
   /** One short phrase for the operator. */

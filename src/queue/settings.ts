@@ -6,6 +6,8 @@ export interface SequenceItem {
   clipId: string;
   fromFrame?: number;
   lengthS?: number;
+  /** Play the clip's whole video, across its shots, however long it is. */
+  whole?: true;
 }
 
 /** Plain data, logged with each session. */
@@ -14,6 +16,8 @@ export interface Settings {
   policy: string;
   /** What `fixed` and `yoked` play, again from the top when it ends. Empty: `fixed` takes the library in order. */
   sequence: SequenceItem[];
+  /** If given, the opening takes these topics first and in this order, and then backwards. */
+  openingTopics: string[];
   /** 0 ranks by interest alone, and 1 by the smoothness of the cut alone. */
   smoothness: number;
   /** A clip that is itself shorter plays whole. */
@@ -29,8 +33,9 @@ export interface Settings {
 export const DEFAULT_SETTINGS: Settings = {
   policy: POLICY_NAMES[0],
   sequence: [],
+  openingTopics: [],
   smoothness: 0.5,
-  shortestS: 4,
+  shortestS: 3,
   longestS: 20,
   useForecast: true,
   useLightCorrection: true,
@@ -47,8 +52,10 @@ const settingsSchema = z
         clipId: z.string(),
         fromFrame: z.int().min(0).optional(),
         lengthS: z.number().positive().optional(),
+        whole: z.literal(true).optional(),
       }),
     ),
+    openingTopics: z.array(z.string()),
     smoothness: z.number().min(0).max(1),
     shortestS: lengthS,
     longestS: lengthS,

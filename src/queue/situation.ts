@@ -1,55 +1,42 @@
 import type { Clip, Shot } from '../fvid/footage.js';
-import type { Point } from '../gaze/sample.js';
-import type { Attention } from '../interest/attention.js';
-import type { Estimate } from '../interest/estimate.js';
+import { Lazy } from '../interest/lazy.js';
 import type { Appeal, Traits } from '../interest/taste.js';
 import { clamp } from '../math/scalar.js';
+import type { Audience } from './audience.js';
 import type { Catalogue } from './catalogue.js';
-import { COLOUR_LENGTH, colourOf } from './colour.js';
-import { type Outgoing, smoothestJoin } from './join.js';
+import { COLOUR_LENGTH } from './colour.js';
+import { NO_OUTGOING, type Outgoing, outgoingFrame, smoothestJoin } from './join.js';
 import type { Listing } from './listing.js';
 import type { Join, Played, Situation } from './policy.js';
 import type { Timeline } from './timeline.js';
 
 const BARRED_CLIPS = 3;
-const CENTRE: Point = { x: 0.5, y: 0.5 };
-/** Gaze is forecast a second or two ahead, as a mix of these. The rest goes to the centre. */
-const GAZE_SHARE = 0.25;
-const SUBJECT_SHARE = 0.55;
 
-/** What the queue is told of the viewer. */
-export interface Audience {
-  appeal(traits: Traits): Appeal;
-  attention(): Attention;
-  /** Null until the evidence reaches that segment. */
-  interestIn(segmentIndex: number): Estimate | null;
-  rawPupil(topic: string): number | null;
-  /** The latest gaze on the picture, and the object that it followed in which segment. */
-  looking(): { gaze: Point; segmentIndex: number; trackId: number | null } | null;
-}
-
-/** The choice of a clip to follow the timeline's last, at `streamS`. It works out only what is asked for. */
+/** The choice of a clip to follow the timeline's last. It works out only what is asked for. */
 export class CutSituation implements Situation {
+  readonly streamS: number;
   readonly history: readonly Played[];
   readonly topics: string[] = [];
   readonly outgoing: Outgoing;
   private readonly barredIds = new Set<string>();
-  private readonly joins = new Map<string, Join>();
+  private readonly joins = new Lazy((clipId) => smoothestJoin(this.outgoing, this.listing(clipId)));
+  private readonly searches = new Lazy((topic) => new Lazy((count: number) => this.search(topic, count)));
   private offered: Clip[] | null = null;
 
   constructor(
-    readonly streamS: number,
     private readonly catalogue: Catalogue,
     timeline: Timeline,
     private readonly audience: Audience,
   ) {
+    const streamS = (this.streamS = timeline.endS);
     this.history = timeline.history;
-    this.outgoing = outgoingAt(streamS, timeline, audience);
+    const last = timeline.at(streamS - 1 / (timeline.slots.at(-1)?.segment.fps ?? 1));
+    this.outgoing = last ? outgoingFrame(last.slot, last.frame, audience) : NO_OUTGOING;
     // A small library bars fewer, or its order would be forced.
     const barred = Math.min(catalogue.size - 1, clamp((catalogue.size - 1) >> 1, 1, BARRED_CLIPS));
     for (const { clip } of barred > 0 ? this.history.slice(-barred) : []) this.barredIds.add(clip.id);
     for (const [topic, { listings }] of catalogue.shelves) {
-      if (some(listings, this.isOffered)) this.topics.push(topic);
+      if (first(listings, this.isOffered)) this.topics.push(topic);
     }
   }
 
@@ -58,12 +45,21 @@ export class CutSituation implements Situation {
   }
 
   nearest(topic: string, count: number): Clip[] {
+    return this.searches.get(topic).get(count);
+  }
+
+  private search(topic: string, count: number): Clip[] {
     const shelf = this.catalogue.shelves.get(topic);
     if (!shelf) return [];
-    const isFresh = (listing: Listing): boolean => listing.showings.length === 0 && this.isOffered(listing);
-    const accepts = some(shelf.listings, isFresh) ? isFresh : this.isOffered;
+    const accepts = first(shelf.listings, this.isFresh) ? this.isFresh : this.isOffered;
     const colour = this.outgoing.colour ?? new Float32Array(COLOUR_LENGTH);
     return shelf.index.nearest(colour, count, accepts).map(({ item }) => item.owner.clip);
+  }
+
+  /** One of a topic's clips on offer, unseen if it can be, without a search. */
+  anyOf(topic: string): Clip {
+    const { listings } = this.catalogue.shelves.get(topic)!;
+    return (first(listings, this.isFresh) ?? first(listings, this.isOffered)!).clip;
   }
 
   find(clipId: string): Clip | null {
@@ -79,9 +75,7 @@ export class CutSituation implements Situation {
   }
 
   join(clip: Clip): Join {
-    let join = this.joins.get(clip.id);
-    if (!join) this.joins.set(clip.id, (join = smoothestJoin(this.outgoing, this.listing(clip.id))));
-    return join;
+    return this.joins.get(clip.id);
   }
 
   appeal(subject: Clip | string): Appeal {
@@ -100,6 +94,9 @@ export class CutSituation implements Situation {
     return listing;
   }
 
+  private readonly isFresh = (listing: Listing): boolean =>
+    listing.showings.length === 0 && this.isOffered(listing);
+
   private readonly isOffered = (listing: Listing): boolean =>
     this.catalogue.allows(listing) && !this.barredIds.has(listing.clip.id);
 }
@@ -109,21 +106,7 @@ export function topicTraits(topic: string): Traits {
   return { clipId: null, topic, objects: [], action: 0, repeats: 0 };
 }
 
-function outgoingAt(streamS: number, timeline: Timeline, audience: Audience): Outgoing {
-  const last = timeline.slots.at(-1);
-  const shown = last && timeline.at(streamS - 1 / last.segment.fps);
-  if (!shown) return { colour: null, subject: null, gaze: CENTRE };
-  const { histogram, objects } = shown.slot.listing.footage.frame(shown.frame);
-  const latest = audience.looking();
-  const looking = latest?.segmentIndex === shown.slot.segment.index ? latest : null;
-  const subject = objects.find(({ trackId }) => trackId === looking?.trackId) ?? objects[0] ?? null;
-  const now = looking?.gaze ?? subject ?? CENTRE;
-  const along = (axis: 'x' | 'y'): number =>
-    0.5 + GAZE_SHARE * (now[axis] - 0.5) + SUBJECT_SHARE * ((subject ?? CENTRE)[axis] - 0.5);
-  return { colour: colourOf(histogram), subject, gaze: { x: along('x'), y: along('y') } };
-}
-
-function some<Item>(items: Iterable<Item>, test: (item: Item) => boolean): boolean {
-  for (const item of items) if (test(item)) return true;
-  return false;
+function first<Item>(items: Iterable<Item>, test: (item: Item) => boolean): Item | null {
+  for (const item of items) if (test(item)) return item;
+  return null;
 }

@@ -13,6 +13,8 @@ export interface Slot {
   traits: Traits;
   /** Its length was set when it was chosen, so the policy is not asked whether it stays. */
   timed: boolean;
+  /** It belongs to the opening, whose lengths may be trimmed for a smoother cut. */
+  opens: boolean;
 }
 
 /** The committed segments, in order. */

@@ -1,0 +1,84 @@
+import type { TrackedObject } from '../fvid/footage.js';
+import type { Point } from '../gaze/sample.js';
+import { pictureDistance } from './looking.js';
+
+/** A place where gaze may be, with its chance, and the usual distance from it in picture widths. */
+export interface Spot extends Point {
+  share: number;
+  spread: number;
+}
+
+/** Where the eyes were, and the object that they followed. */
+export interface Look {
+  gaze: Point;
+  trackId: number | null;
+}
+
+const HABITS = ['stays', 'follows', 'main', 'other', 'centre'] as const;
+type Habit = (typeof HABITS)[number];
+const USUAL_SHARES: Record<Habit, number> = {
+  stays: 0.15,
+  follows: 0.2,
+  main: 0.25,
+  other: 0.1,
+  centre: 0.3,
+};
+/** The usual shares count as this many looks, and no more than `REMEMBERED_LOOKS` are ever counted. */
+const PRIOR_LOOKS = 10;
+const REMEMBERED_LOOKS = 200;
+const MOST_OBJECTS = 5;
+const STAYING_SPREAD = 0.05;
+const CENTRE = { x: 0.5, y: 0.5, spread: 0.2 };
+
+/** Where this viewer will be looking a second or two from now, as a mixture that is fitted as they watch. */
+export class GazeHabits {
+  private readonly shares = { ...USUAL_SHARES };
+  private looks = PRIOR_LOOKS;
+
+  /** `look` is the latest, and `objects` are those of the frame in question. The shares sum to 1. */
+  expect(look: Look | null, objects: readonly TrackedObject[]): (Spot & { habit: Habit })[] {
+    const { shares } = this;
+    const spots: (Spot & { habit: Habit })[] = [];
+    const add = (habit: Habit, { x, y }: Point, spread: number, part = 1): void =>
+      void spots.push({ habit, x, y, spread, share: part * shares[habit] });
+    if (look) add('stays', look.gaze, STAYING_SPREAD);
+    const followed = objects.find(({ trackId }) => trackId === look?.trackId) ?? objects[0];
+    if (followed) {
+      add('follows', followed, spreadOver(followed));
+      add('main', objects[0]!, spreadOver(objects[0]!));
+      const others = objects.length > 1 ? objects.slice(1, MOST_OBJECTS) : objects;
+      for (const object of others) add('other', object, spreadOver(object), 1 / others.length);
+    }
+    add('centre', CENTRE, CENTRE.spread);
+    const total = spots.reduce((sum, { share }) => sum + share, 0);
+    for (const spot of spots) spot.share /= total;
+    return spots;
+  }
+
+  /** One step of online expectation-maximisation, from where gaze went after an earlier look. */
+  learn(earlier: Look, objects: readonly TrackedObject[], gaze: Point): void {
+    const spots = this.expect(earlier, objects);
+    const fits = spots.map(
+      (spot) =>
+        (spot.share / spot.spread ** 2) * Math.exp(-((pictureDistance(spot, gaze) / spot.spread) ** 2)),
+    );
+    const total = fits.reduce((sum, fit) => sum + fit);
+    this.looks = Math.min(REMEMBERED_LOOKS, this.looks + 1);
+    spots.forEach(({ habit, share }, index) => {
+      this.shares[habit] = Math.max(0.01, this.shares[habit] + (fits[index]! / total - share) / this.looks);
+    });
+  }
+}
+
+/** The distance from gaze to a point that is to be expected, in picture widths. */
+export function expectedDistance(spots: readonly Spot[], point: Point): number {
+  let total = 0;
+  for (const spot of spots) {
+    total += spot.share * Math.sqrt(pictureDistance(spot, point) ** 2 + (Math.PI / 4) * spot.spread ** 2);
+  }
+  return total;
+}
+
+function spreadOver({ width, height }: TrackedObject): number {
+  return 0.04 + 0.15 * Math.sqrt(width * height);
+}

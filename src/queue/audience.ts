@@ -1,0 +1,19 @@
+import type { TrackedObject } from '../fvid/footage.js';
+import type { Attention } from '../interest/attention.js';
+import type { Estimate } from '../interest/estimate.js';
+import type { Spot } from '../interest/gaze-habits.js';
+import type { Appeal, Traits } from '../interest/taste.js';
+
+/** What the queue is told of the viewer. */
+export interface Audience {
+  appeal(traits: Traits): Appeal;
+  attention(): Attention;
+  /** Null until the evidence reaches that segment. */
+  interestIn(segmentIndex: number): Estimate | null;
+  rawPupil(topic: string): number | null;
+  /** Where gaze is likely to be in a coming frame of this segment, and the object followed, or else the main one. */
+  expectLook(
+    segmentIndex: number,
+    objects: readonly TrackedObject[],
+  ): { gaze: Spot[]; subject: TrackedObject | null };
+}
