@@ -1,4 +1,4 @@
-import { type BigIntStats, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { type BigIntStats, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, resolve, sep } from 'node:path';
 import type { Home } from '../files/home.js';
 
@@ -53,8 +53,11 @@ export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
+/** Resolves links in a path's folders. A linked file keeps its own name, as it does when its folder is walked. */
 export function realPath(path: string): string {
-  return existsSync(path) ? realpathSync(path) : resolve(path);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return resolve(path);
+  return stats.isDirectory() ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
 }
 
 /** Finds videos and .fvid files. A sub-folder of `root`, or else of the folder given, names the topic. */
@@ -90,8 +93,7 @@ export function scanSources(paths: string[], home: Home, root?: string): Scan {
   for (const given of paths) {
     const stats = statSync(given, { bigint: true, throwIfNoEntry: false });
     if (!stats) throw new Error(`There is no file or folder ${given}.`);
-    // A linked file keeps its own name and folder, as it does when its folder is walked.
-    const path = stats.isDirectory() ? realPath(given) : join(realPath(dirname(given)), basename(given));
+    const path = realPath(given);
     if (top && !isInside(path, top)) throw new Error(`${given} is not inside the root folder ${root}.`);
     if (stats.isFile()) add(path, stats, top);
     else if (!stats.isDirectory()) scan.unreadable.push({ source: path, reason: 'not an ordinary file' });
