@@ -5,9 +5,8 @@ import { clamp } from '../math/scalar.js';
 import { type Forecast, HORIZON_STEPS, INTERVAL_SHARE, stepNumber } from './forecast.js';
 
 const VERSION = 1;
-export const PUPIL_CUE_COUNT = 6;
 /** How far viewers differ in each weight: constant, network, light, audience, then the pupil cues. */
-const PRIOR_SD = [0.005, 0.15, 0.3, 0.2, 0.15, 0.1, 0.1, 0.1, 0.15, 0.05];
+const PRIOR_SD = [0.002, 0.2, 0.35, 0.3, 0.15, 0.1, 0.07, 0.07, 0.1, 0.03];
 const TERMS = PRIOR_SD.length;
 /** Neighbouring outcomes overlap, so each is worth less than its interval suggests. */
 const OVERLAP = 2;

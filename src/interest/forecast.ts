@@ -32,9 +32,9 @@ export interface ForecastCues {
   mean: number;
   /** How the latest, recent and long-run pupil stand against the mean. */
   pupil: number[];
-  /** For each horizon, a typical response to light. Absent when light is unknown. */
+  /** For each horizon, the part of the forecast that is due to light. Absent when light is unknown. */
   light?: number[];
-  /** For each horizon, how other viewers responded. Never present in a live forecast. */
+  /** For each horizon, the part due to other viewers' responses. Never present in a live forecast. */
   audience?: number[];
 }
 

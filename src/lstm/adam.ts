@@ -1,8 +1,8 @@
 import { mapWeights, type WeightName, type Weights } from './weights.js';
 
-const LEARNING_RATE = Number(process.env.LR ?? 0.005);
-const WEIGHT_DECAY = Number(process.env.WD ?? 0.1);
-const AVERAGED_STEPS = Number(process.env.AV ?? 100);
+const LEARNING_RATE = 0.01;
+const WEIGHT_DECAY = 0.1;
+const AVERAGED_STEPS = 100;
 
 /** AdamW (Loshchilov and Hutter, 2019), with a running average of the weights, which generalises better. */
 export class Adam {

@@ -1,5 +1,6 @@
 import { fromBinary } from '@bufbuild/protobuf';
 import { ModelProtoSchema } from 'onnx-buf';
+import type { Film } from './films.js';
 
 /** Names the features that a model reads, and the shape of its card. */
 export const MODEL_VERSION = 1;
@@ -34,6 +35,8 @@ export interface ModelCard {
   /** What it learnt to use beside the pupil. It ignores any other input. */
   inputs: ('fixations' | 'light' | 'audience')[];
   simulatedLight: boolean;
+  /** The films that it recognises by their light, and remembers. */
+  films: Film[];
   /** For each member of the ensemble, the epoch at which it stopped, and the viewers that it never saw. */
   members: { epochs: number; heldOutViewers: number }[];
   error: HeldOutError;

@@ -15,7 +15,8 @@ import {
 
 /**
  * In: `features`, a row followed by a one-hot choice of linear pattern.
- * Out: `forecast`, whose three rows are the value and the interval's two ends, in the features' scale.
+ * Out: `forecast`, in the features' scale. Its rows are the value, the interval's two ends, and then
+ * each linear path's own forecast.
  */
 export function ensembleGraph(members: readonly Member[], interval: IntervalFit): OnnxGraph {
   const graph = new OnnxGraph('fovea-forecast');
@@ -52,7 +53,11 @@ export function ensembleGraph(members: readonly Member[], interval: IntervalFit)
     graph.floats([MIN_SPREAD], [1]),
   ]);
   const ends = graph.floats([...interval.low.map(() => 0), ...interval.low, ...interval.high], [3, HORIZONS]);
-  graph.output('forecast', graph.op('Add', [value, graph.op('Mul', [spread, ends])]), [3, HORIZONS]);
+  const bounded = graph.op('Add', [value, graph.op('Mul', [spread, ends])]);
+  graph.output('forecast', graph.op('Concat', [bounded, everyPath], { axis: 0 }), [
+    3 + LINEAR_PATTERNS,
+    HORIZONS,
+  ]);
   return graph;
 }
 

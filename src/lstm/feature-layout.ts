@@ -10,7 +10,8 @@ import { BLOCKS } from './series.js';
 export const LIGHT = 1;
 export const AUDIENCE = 2;
 export const GAZE = 4;
-/** Gaze enters only through the LSTM, so the linear path has a fit for each pattern of the other two. */
+export const PLACE = 8;
+/** Gaze and the place in a known film enter only the network, so the linear path has a fit for each pattern of the other two. */
 export const LINEAR_PATTERNS = 4;
 
 /** Pupil features and targets are in tenths of the window's mean pupil. */
@@ -19,25 +20,26 @@ export const HORIZONS = HORIZON_STEPS.length;
 
 /** How many numbers each input puts in each part. */
 const WIDTHS = {
-  sequence: { pupil: 2, light: 1, audience: 1, gaze: 4 },
-  common: { pupil: 34, light: 18, audience: 8, gaze: 0 },
-  aligned: { pupil: 0, light: 8, audience: 4, gaze: 0 },
+  sequence: { pupil: 2, light: 1, audience: 1, gaze: 4, place: 0 },
+  common: { pupil: 32, light: 21, audience: 10, gaze: 0, place: 12 },
+  aligned: { pupil: 0, light: 11, audience: 6, gaze: 0, place: 0 },
 };
 
 export interface Part {
   start: number;
   width: number;
   /** Where each input's numbers start within one repeat. */
-  at: { pupil: number; light: number; audience: number; gaze: number };
+  at: { pupil: number; light: number; audience: number; gaze: number; place: number };
   /** For each number, the input that it needs. */
   needs: number[];
 }
 
-function part(start: number, { pupil, light, audience, gaze }: Part['at']): Part {
-  const needs = [pupil, light, audience, gaze].flatMap((count, input) =>
-    new Array<number>(count).fill([0, LIGHT, AUDIENCE, GAZE][input]!),
+function part(start: number, { pupil, light, audience, gaze, place }: Part['at']): Part {
+  const needs = [pupil, light, audience, gaze, place].flatMap((count, input) =>
+    new Array<number>(count).fill([0, LIGHT, AUDIENCE, GAZE, PLACE][input]!),
   );
-  const at = { pupil: 0, light: pupil, audience: pupil + light, gaze: pupil + light + audience };
+  const [toAudience, toGaze] = [pupil + light, pupil + light + audience];
+  const at = { pupil: 0, light: pupil, audience: toAudience, gaze: toGaze, place: toGaze + gaze };
   return { start, width: needs.length, at, needs };
 }
 

@@ -11,7 +11,13 @@ const HALF_TRUST_STEPS = 60;
 const SMALL_CHANGE = 0.002;
 
 /** Where some of the common pupil features lie, for those who read them back. */
-export const PUPIL_AT = { latest: BLOCKS - 1, viewing: BLOCKS, viewer: BLOCKS + 1, unrest: BLOCKS + 2 };
+export const PUPIL_AT = {
+  latest: BLOCKS - 1,
+  viewing: BLOCKS,
+  viewer: BLOCKS + 1,
+  unrest: BLOCKS + 2,
+  slowChange: BLOCKS + 5,
+};
 export const UNREST_FEATURES = 5;
 
 const pupil = new Float64Array(WINDOW_STEPS);
@@ -73,8 +79,6 @@ export function writePupilFeatures(request: ForecastRequest, row: Float32Array):
       returning * lastSecond,
       returning * meanOf(pupil, WINDOW_STEPS - 30, WINDOW_STEPS),
       returning * viewingLevel,
-      2 * (trustIn(viewing) - 0.7),
-      viewing.steps / 150 - 1.5,
     ],
     COMMON.start + BLOCKS,
   );

@@ -1,56 +1,50 @@
+import { STEPS_PER_S } from '../gaze/step.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
-import { HORIZON_STEPS } from '../interest/forecast.js';
 import { clamp } from '../math/scalar.js';
-import { ALIGNED, AUDIENCE, COMMON, GAZE, LIGHT, PER_MEAN, SEQUENCE } from './feature-layout.js';
+import { AUDIENCE, COMMON, GAZE, LIGHT, PLACE } from './feature-layout.js';
+import { writeAudienceFeatures } from './features-audience.js';
 import { writeFixationFeatures } from './features-fixation.js';
 import { writeLightFeatures } from './features-light.js';
 import { writePupilFeatures } from './features-pupil.js';
-import { blockMean, BLOCKS, centre, holdGaps, meanOf, NOW, SPAN_STEPS } from './series.js';
+import type { FilmPlace } from './films.js';
+import type { RecordedContext } from './recorded-context.js';
 
 /** Keeps an artefact, or light far outside the training data, from throwing the forecast. */
 const MAX_FEATURE = 8;
+const PLACE_PERIODS_S = [110, 32, 12];
+/** Turns per film, chosen so that neighbours in the list get unlike codes. */
+const FILM_TURNS = [0.382, 0.135, 0.27];
 
 export interface WindowSummary {
   /** The window's mean pupil. */
   mean: number;
-  /** Which of light, audience and gaze were present. */
+  /** Which of the optional inputs were present. */
   pattern: number;
 }
 
-/** Fills a zeroed row. `audience` is from `audienceAround`. */
+/** Fills a zeroed row. */
 export function writeFeatures(
   request: ForecastRequest,
-  audience: Float32Array | null,
+  { audience, place }: RecordedContext,
   row: Float32Array,
 ): WindowSummary {
   const mean = writePupilFeatures(request, row);
-  const pattern =
-    (writeLightFeatures(request, row) ? LIGHT : 0) +
-    (audience && writeAudienceFeatures(audience, row) ? AUDIENCE : 0) +
-    (writeFixationFeatures(request, row) ? GAZE : 0);
+  let pattern = 0;
+  if (writeLightFeatures(request, row)) pattern |= LIGHT;
+  if (writeFixationFeatures(request, row)) pattern |= GAZE;
+  if (audience && writeAudienceFeatures(audience, row)) pattern |= AUDIENCE;
+  if (place) {
+    row.set(placeCode(place), COMMON.start + COMMON.at.place);
+    pattern |= PLACE;
+  }
   for (let index = 0; index < row.length; index++) row[index] = clamp(row[index]!, -MAX_FEATURE, MAX_FEATURE);
   return { mean, pattern };
 }
 
-const others = new Float64Array(SPAN_STEPS);
-
-function writeAudienceFeatures(audience: Float32Array, row: Float32Array): boolean {
-  if (!holdGaps(audience, others)) return false;
-  const level = centre(others);
-  const over = (from: number, to: number): number =>
-    PER_MEAN * meanOf(others, from + 1, Math.min(SPAN_STEPS, to + 1));
-  for (let block = 0; block < BLOCKS; block++) {
-    row[block * SEQUENCE.width + SEQUENCE.at.audience] = PER_MEAN * blockMean(others, block);
-  }
-  const past = [0, 1, 3, 7, 15, 30, 50];
-  const recent = past.slice(1).map((back, index) => over(NOW - back, NOW - past[index]!));
-  row.set([1, PER_MEAN * level, ...recent], COMMON.start + COMMON.at.audience);
-  HORIZON_STEPS.forEach((ahead, horizon) => {
-    const at = NOW + ahead;
-    row.set(
-      [over(at - 2, at + 1), over(at - 5, at + 4), over(at - 15, at - 5), over(at - 1, at + 15)],
-      ALIGNED.start + horizon * ALIGNED.width + ALIGNED.at.audience,
-    );
-  });
-  return true;
+function placeCode({ film, step }: FilmPlace): number[] {
+  const turns = [
+    ...FILM_TURNS.map((turn) => turn * film),
+    ...PLACE_PERIODS_S.map((periodS) => step / STEPS_PER_S / periodS),
+  ];
+  return turns.flatMap((turn) => [Math.sin(2 * Math.PI * turn), Math.cos(2 * Math.PI * turn)]);
 }

@@ -12,6 +12,7 @@ import { type ModelCard, readCard } from './card.js';
 import { readCues } from './cues.js';
 import { HORIZONS, LINEAR_PATTERNS, PER_MEAN, ROW_WIDTH } from './feature-layout.js';
 import { writeFeatures } from './features.js';
+import { LIVE, type RecordedContext } from './recorded-context.js';
 
 export const SHIPPED_MODEL = fileURLToPath(new URL('../../models/forecast.onnx', import.meta.url));
 const MAX_MODEL_BYTES = 16 * 2 ** 20;
@@ -22,8 +23,8 @@ export interface Forecaster {
   /** SHA-256 of the model file, in hexadecimal. */
   hash: string;
   card: ModelCard;
-  /** `audience` is for work on recordings only, and comes from `audienceAround`. */
-  forecast(request: ForecastRequest, audience?: Float32Array | null): Promise<Forecast>;
+  /** `context` is for work on recordings only. */
+  forecast(request: ForecastRequest, context?: RecordedContext): Promise<Forecast>;
   close(): Promise<void>;
 }
 
@@ -50,9 +51,9 @@ export async function forecasterFrom(model: Uint8Array, name = 'The model'): Pro
   return {
     hash: createHash('sha256').update(model).digest('hex'),
     card,
-    async forecast(request, audience = null) {
+    async forecast(request, context = LIVE) {
       const features = new Float32Array(ROW_WIDTH + LINEAR_PATTERNS);
-      const summary = writeFeatures(request, audience, features);
+      const summary = writeFeatures(request, context, features);
       features[ROW_WIDTH + (summary.pattern % LINEAR_PATTERNS)] = 1;
       const { data } = (await session.run({ features: { data: features, dims: [1, features.length] } }))
         .forecast!;
@@ -67,7 +68,7 @@ export async function forecasterFrom(model: Uint8Array, name = 'The model'): Pro
         pupil: inUnit(0),
         low: inUnit(1),
         high: inUnit(2),
-        cues: readCues(features, summary),
+        cues: readCues(features, summary, data.subarray(3 * HORIZONS)),
       };
     },
     close: () => session.close(),

@@ -16,8 +16,7 @@ export interface ScoredFold {
 }
 
 /** The model beside the baselines. Ridge here is an autoregression on the 12 blocks of pupil alone. */
-export function heldOutError(folds: readonly ScoredFold[]): HeldOutError {
-  const inMm = folds.every(({ examples }) => examples.every(({ viewing }) => viewing.unit === 'mm'));
+export function heldOutError(folds: readonly ScoredFold[], inMm: boolean): HeldOutError {
   const squares = Array.from({ length: 4 }, () => HORIZON_STEPS.map(() => 0));
   const counts = HORIZON_STEPS.map(() => 0);
   for (const { examples, errors, trainingSums } of folds) {

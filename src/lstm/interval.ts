@@ -40,7 +40,7 @@ export function fitInterval(examples: readonly Example[], errors: readonly Float
       sums.add(values, examples[index]!.weight);
     }
     const weights = new Float64Array(LINEAR_TERMS);
-    sums.solve(PENALTY).forEach((weight, term) => (weights[terms[term]!] = Math.max(0, weight)));
+    sums.solve(() => PENALTY).forEach((weight, term) => (weights[terms[term]!] = Math.max(0, weight)));
     fit.spread.push(weights);
     const scaled = known.map(
       (index) =>

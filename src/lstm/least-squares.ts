@@ -28,14 +28,14 @@ export class LeastSquares {
     return this;
   }
 
-  /** Minimises the mean squared error plus `penalty` times the squared weights, over the chosen terms. */
-  solve(penalty: number, isUsed: (term: number) => boolean = () => true): Float64Array {
+  /** Minimises the mean squared error plus each squared weight times its penalty. Infinity leaves a term out. */
+  solve(penaltyOf: (term: number) => number): Float64Array {
     const weights = new Float64Array(this.terms);
     if (this.weight === 0) return weights;
-    const used = [...weights.keys()].filter((term) => term === 0 || isUsed(term));
+    const used = [...weights.keys()].filter((term) => term === 0 || penaltyOf(term) < Infinity);
     const mean = (a: number, b: number): number =>
       a < b ? mean(b, a) : this.sums[(a * (a + 1)) / 2 + b]! / this.weight;
-    const gram = used.map((a) => used.map((b) => mean(a, b) + (a === b && a > 0 ? penalty : 0)));
+    const gram = used.map((a) => used.map((b) => mean(a, b) + (a === b && a > 0 ? penaltyOf(a) : 0)));
     const right = Matrix.columnVector(used.map((term) => mean(this.terms, term)));
     const solution = new CholeskyDecomposition(new Matrix(gram)).solve(right);
     used.forEach((term, index) => (weights[term] = solution.get(index, 0)));

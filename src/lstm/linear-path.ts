@@ -1,10 +1,12 @@
 // The path around the network: a ridge regression for each horizon, solved in closed form.
 // The network learns only what this leaves, which is little, so it can be small.
 import type { Example } from './examples.js';
-import { ALIGNED, COMMON, holds, HORIZONS, LINEAR_PATTERNS } from './feature-layout.js';
+import { BLOCKS } from './series.js';
+import { ALIGNED, AUDIENCE, COMMON, holds, HORIZONS, LINEAR_PATTERNS } from './feature-layout.js';
 import { LeastSquares } from './least-squares.js';
 
-const PENALTY = Number(process.env.PEN ?? 0.01);
+const LOW_PENALTY = 0.01;
+const HIGH_PENALTY = 0.05;
 
 /** An intercept, the common features, and the horizon's own aligned features. */
 export const LINEAR_TERMS = 1 + COMMON.width + ALIGNED.width;
@@ -50,7 +52,9 @@ export function fitLinearPaths(
       totals[0]!.weight === 0 && fewer
         ? fewer
         : totals.map((total) =>
-            total.solve(PENALTY, (term) => isUsed(term) && holds(pattern, TERM_NEEDS[term]!)),
+            total.solve((term) =>
+              isUsed(term) && holds(pattern, TERM_NEEDS[term]!) ? penaltyOf(term) : Infinity,
+            ),
           ),
     );
   }
@@ -65,4 +69,9 @@ export function linearForecast(fit: LinearFit, row: Float32Array, horizon: numbe
   for (let term = 0; term < ALIGNED.width; term++)
     sum += weights[1 + COMMON.width + term]! * row[aligned + term]!;
   return sum;
+}
+
+/** Light and long-run levels also tell one clip from another, which is no use on a new clip. */
+function penaltyOf(term: number): number {
+  return term <= BLOCKS || TERM_NEEDS[term] === AUDIENCE ? LOW_PENALTY : HIGH_PENALTY;
 }

@@ -11,7 +11,7 @@ import { initialWeights, mapWeights, type Weights } from './weights.js';
 /** An epoch ends here even if there is more data, so that stopping early stays possible. */
 const MAX_EPOCH_EXAMPLES = 200 * BATCH_SIZE;
 const MAX_CHECKED_EXAMPLES = 24 * BATCH_SIZE;
-const PATIENCE_EPOCHS = Number(process.env.PAT ?? 2);
+const PATIENCE_EPOCHS = 2;
 /** An epoch must lower the held-out error by this share to count as progress. */
 const WORTHWHILE_GAIN = 0.001;
 
@@ -43,7 +43,7 @@ export async function trainMember(network: Network, task: MemberTask): Promise<M
     random
       .shuffle(examples)
       .slice(0, most)
-      .map((example) => withSomeHidden(example, random));
+      .map((example) => withSomeHidden(example, examples, random));
   const checks = [...inBatches(sample(heldOut, MAX_CHECKED_EXAMPLES))].map((some) => makeBatch(some, linear));
   const heldOutError = (): number =>
     checks.reduce((sum, batch) => {
@@ -54,26 +54,17 @@ export async function trainMember(network: Network, task: MemberTask): Promise<M
     }, 0);
 
   let best = { weights: adam.weights, error: Infinity, epochs: 0 };
-  const log = [heldOutError()];
   for (let epoch = 1, lastGain = 0; epoch <= task.maxEpochs && epoch - lastGain <= PATIENCE_EPOCHS; epoch++) {
     for (const showings of inBatches(sample(training, MAX_EPOCH_EXAMPLES))) {
       adam.step(network.gradients(adam.weights, makeBatch(showings, linear, random)));
     }
     const error = heldOutError();
-    log.push(error);
     if (error < best.error * (1 - WORTHWHILE_GAIN)) lastGain = epoch;
     if (error < best.error)
       best = { weights: mapWeights((name) => adam.averaged[name].slice()), error, epochs: epoch };
     task.onEpoch(epoch);
     await setImmediate();
   }
-  if (process.env.FCLOG)
-    console.error(
-      log
-        .slice(1)
-        .map((e) => (100 * Math.sqrt(e / log[0]!) - 100).toFixed(1))
-        .join(' '),
-    );
   return { weights: best.weights, linear, epochs: best.epochs };
 }
 

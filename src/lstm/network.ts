@@ -6,7 +6,7 @@ import { BLOCKS } from './series.js';
 import { HEAD_SIZE, mapWeights, STATE_SIZE, type Weights, weightShapes } from './weights.js';
 
 /** Compiled code is for one shape, so every batch is this size. */
-export const BATCH_SIZE = Number(process.env.BS ?? 128);
+export const BATCH_SIZE = 128;
 
 /** What dropout does to each example: 0 or the inverse of the kept share, for states and then hidden units. */
 export const KEEP_WIDTH = 2 * STATE_SIZE + HEAD_SIZE;

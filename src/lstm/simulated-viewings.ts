@@ -1,13 +1,12 @@
 // Simulated responses to light, laid over real recordings. They let data without light teach a model
 // what light does. Each copy is another imagined person in front of another imagined film.
-import { STEPS_PER_S } from '../gaze/step.js';
+
 import type { Random } from '../math/random.js';
 import type { AudienceTrace } from './audience.js';
 import { follow, rateOf } from './series.js';
 import type { Viewing } from './viewing.js';
 
-const K = (name: string, value: number): number => Number(process.env[name] ?? value);
-const COPIES = K('COPIES', 6);
+const COPIES = 6;
 
 /** Copies of one viewer's viewings, each with the mean response of an imagined audience, or null. */
 export function simulateViewings(
@@ -35,6 +34,8 @@ interface Person {
   /** The size of the light changes that the picture does not tell of, as the gaze moves over it. */
   glances: number;
   glanceS: number;
+  /** Of the tracker, as a share of the pupil. */
+  noise: number;
 }
 
 function imaginePerson(random: Random): Person {
@@ -46,9 +47,10 @@ function imaginePerson(random: Random): Person {
     closingS: between(0.2, 0.6),
     openingS: between(0.6, 2.5),
     escape: 0.5 * random.uniform(),
-    wander: between(K('W0', 0.2), 1),
-    glances: between(K('G0', 0.2), K('G1', 2)),
-    glanceS: between(K('GS0', 0.2), K('GS1', 1.5)),
+    wander: between(0.2, 1),
+    glances: between(0.2, 2),
+    noise: between(0.003, 0.025),
+    glanceS: between(0.2, 1.5),
   };
 }
 
@@ -69,7 +71,10 @@ function simulate(real: Viewing, person: Person, random: Random): [Viewing, Audi
 
   const slow = slowLevel(real.pupil);
   const pupil = real.pupil.map(
-    (value, index) => value * (slow[0]! / slow[index]!) ** (1 - person.wander) * Math.exp(response[index]!),
+    (value, index) =>
+      value *
+      (slow[0]! / slow[index]!) ** (1 - person.wander) *
+      Math.exp(response[index]! + person.noise * random.normal()),
   );
   const noise = new Float64Array(length).map(() => 0.04 * random.normal());
   follow(noise, rateOf(1), rateOf(1), noise);
@@ -110,6 +115,6 @@ function steps(length: number, meanS: number, draw: () => number, random: Random
 /** The pupil's level over the last second or two. It looks only backwards. */
 function slowLevel(pupil: Float32Array): Float64Array {
   let level = pupil.find((value) => !Number.isNaN(value)) ?? 1;
-  const rate = 1 / (K('SLOW', 1) * STEPS_PER_S);
+  const rate = rateOf(1);
   return Float64Array.from(pupil, (value) => (level += Number.isNaN(value) ? 0 : rate * (value - level)));
 }

@@ -8,11 +8,13 @@ import { CARD_KEY, type DataCredit, MODEL_VERSION, type ModelCard } from './card
 import { type Example, makeExamples } from './examples.js';
 import { ensembleGraph } from './export.js';
 import { AUDIENCE, GAZE, holds, HORIZONS, LIGHT } from './feature-layout.js';
+import { sharedFilms } from './films.js';
 import { heldOutError, type ScoredFold } from './held-out-error.js';
 import { fitInterval } from './interval.js';
 import { fitLinearPaths, sumExamples } from './linear-path.js';
 import { type Member, memberErrors, trainMember } from './member.js';
 import { openNetwork } from './network.js';
+import { contextAlong } from './recorded-context.js';
 import { simulateViewings } from './simulated-viewings.js';
 import { byViewer, type Viewing } from './viewing.js';
 
@@ -21,6 +23,8 @@ const DEFAULT_MAX_EPOCHS = 20;
 /** Beyond this many, about 28 hours' worth, windows are thinned evenly. */
 const MAX_EXAMPLES = 200_000;
 const MIN_EXAMPLES = 100;
+/** Neighbouring windows are much alike, so many thinned copies teach more than a few whole ones. */
+const SIMULATED_SHARE = 0.4;
 
 export interface TrainingOptions {
   seed?: number;
@@ -49,13 +53,18 @@ export async function trainModel(
   const steps = viewings.reduce((sum, { pupil }) => sum + pupil.length, 0);
   const keptShare = Math.min(1, (MAX_EXAMPLES * FORECAST_EVERY_STEPS) / steps / (simulateLight ? 4 : 1));
   const audience = new Audience(options.audience === false ? [] : viewings);
-  const real = makeExamples(viewings, (viewing) => audience.traceFor(viewing), keptShare);
+  const films = sharedFilms(viewings);
+  const real = makeExamples(
+    viewings,
+    (viewing) => contextAlong(viewing, audience.traceFor(viewing), films),
+    keptShare,
+  );
   const foldOf = dealViewers(real, seed);
   const simulated = simulateLight ? simulateExamples(viewings, seed, keptShare) : [];
   const foldCount = new Set(foldOf.values()).size;
   const split = (examples: Example[]): Example[][] =>
     Array.from({ length: foldCount }, (_, fold) =>
-      examples.filter(({ viewing }) => foldOf.get(viewing.viewer) === fold),
+      examples.filter(({ viewer }) => foldOf.get(viewer) === fold),
     );
   const [realFolds, simulatedFolds] = [split(real), split(simulated)];
   const [realSums, simulatedSums] = [realFolds.map(sumExamples), simulatedFolds.map(sumExamples)];
@@ -98,11 +107,15 @@ export async function trainModel(
     windows: real.length,
     inputs: (Object.keys(inputs) as ModelCard['inputs']).filter((input) => holds(pattern, inputs[input])),
     simulatedLight: simulateLight,
+    films,
     members: members.map(({ epochs }, fold) => ({
       epochs,
       heldOutViewers: [...foldOf.values()].filter((own) => own === fold).length,
     })),
-    error: heldOutError(scored),
+    error: heldOutError(
+      scored,
+      viewings.every(({ unit }) => unit === 'mm'),
+    ),
   };
   const interval = fitInterval(
     realFolds.flat(),
@@ -114,7 +127,7 @@ export async function trainModel(
 /** Gives a fold to each viewer who has windows to learn from. */
 function dealViewers(examples: readonly Example[], seed: number): Map<string, number> {
   const whole = examples.filter(({ targets }) => !Number.isNaN(targets[HORIZONS - 1]));
-  const viewers = [...new Set(whole.map(({ viewing }) => viewing.viewer))];
+  const viewers = [...new Set(whole.map(({ viewer }) => viewer))];
   if (whole.length < MIN_EXAMPLES) {
     throw new Error(
       'There is too little pupil data to train on. It takes at least a minute from each of two viewers.',
@@ -138,8 +151,8 @@ function simulateExamples(viewings: readonly Viewing[], seed: number, keptShare:
     simulateViewings(own, random).flatMap((copy) =>
       makeExamples(
         [...copy.keys()],
-        (viewing) => copy.get(viewing)!,
-        keptShare * Number(process.env.KS ?? 0.4),
+        (viewing) => contextAlong(viewing, copy.get(viewing)!, []),
+        keptShare * SIMULATED_SHARE,
       ),
     ),
   );

@@ -2,8 +2,8 @@ import type { Random } from '../math/random.js';
 import { ALIGNED, COMMON, HORIZONS, SEQUENCE } from './feature-layout.js';
 
 /** Of one member of the ensemble, in each direction. */
-export const STATE_SIZE = Number(process.env.SS ?? 8);
-export const HEAD_SIZE = Number(process.env.HS ?? 32);
+export const STATE_SIZE = 8;
+export const HEAD_SIZE = 40;
 const GATES = 4;
 const FORGET_GATE = 2;
 
