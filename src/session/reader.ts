@@ -3,6 +3,7 @@ import { decode } from '@msgpack/msgpack';
 import Database from 'better-sqlite3';
 import type { Cut, EngineInput, EngineOutput } from '../engine/messages.js';
 import type { Home } from '../files/home.js';
+import type { StreamInfo } from '../gaze/sample.js';
 import { findSession } from './catalogue.js';
 import {
   SESSION_APPLICATION_ID,
@@ -25,12 +26,23 @@ export interface SessionSummary extends SessionAbout {
   flags: string[];
 }
 
+/** Batches that were written from `fromS` until before `toS`. What a batch holds is a little older than it. */
+export interface Span {
+  fromS: number;
+  toS: number;
+}
+
+/** Over three months of them. */
+const MOST_BATCHES = 2 ** 24;
+const WHOLE: Span = { fromS: -Infinity, toS: Infinity };
+
 /** A session as it stood when it was opened, even if it is still being recorded. */
 export class SessionReader {
   readonly id: string;
   readonly path: string;
   readonly about: SessionAbout;
   private readonly database: Database.Database;
+  private batchTime?: Database.Statement<[number], number>;
 
   constructor(reference: string, home: Home) {
     const path = (this.path = resolve(findSession(reference, home)));
@@ -47,13 +59,36 @@ export class SessionReader {
     }
   }
 
-  *inputs(): Generator<EngineInput> {
-    for (const bytes of this.batches('inputs')) yield* unpackInputs(bytes);
+  *inputs(span = WHOLE): Generator<EngineInput> {
+    for (const bytes of this.batches('inputs', span)) yield* unpackInputs(bytes);
+  }
+
+  /** The inputs less the samples, which are slow to unpack. */
+  *reports(span = WHOLE): Generator<Exclude<EngineInput, { type: 'samples' }>> {
+    for (const bytes of this.batches('inputs', span))
+      yield* (decode(bytes) as EngineInput[]).filter((input) => input.type !== 'samples');
   }
 
   /** Moments, outlooks, evidence and forecasts, as they were logged. */
-  *outputs(): Generator<EngineOutput> {
-    for (const bytes of this.batches('outputs')) yield* decode(bytes) as EngineOutput[];
+  *outputs(span = WHOLE): Generator<EngineOutput> {
+    for (const bytes of this.batches('outputs', span)) yield* decode(bytes) as EngineOutput[];
+  }
+
+  /** Each declaration of a stream, at the tick before it. SQLite finds them without unpacking the rest. */
+  streams(): { timeS: number; info: StreamInfo }[] {
+    const rows = this.database
+      .prepare<[], { inputs: Uint8Array; beforeS: number | null }>(
+        `SELECT inputs, (SELECT time_s FROM batches WHERE id = batch.id - 1) AS beforeS FROM batches AS batch
+         WHERE instr(inputs, CAST('widthDeg' AS BLOB)) ORDER BY id`,
+      )
+      .all();
+    return rows.flatMap(({ inputs, beforeS }) => {
+      let timeS = beforeS ?? 0;
+      return (decode(inputs) as EngineInput[]).flatMap((input) => {
+        if (input.type === 'tick') timeS = input.timeS;
+        return input.type === 'stream' ? [{ timeS, info: input.info }] : [];
+      });
+    });
   }
 
   cuts(): Cut[] {
@@ -106,11 +141,28 @@ export class SessionReader {
     }
   }
 
-  private batches(column: 'inputs' | 'outputs'): Iterable<Uint8Array> {
+  private batches(column: 'inputs' | 'outputs', { fromS, toS }: Span): Iterable<Uint8Array> {
     return this.database
-      .prepare<[], Uint8Array>(`SELECT ${column} FROM batches ORDER BY id`)
+      .prepare<[number, number], Uint8Array>(
+        `SELECT ${column} FROM batches WHERE id >= ? AND id < ? ORDER BY id`,
+      )
       .pluck()
-      .iterate();
+      .iterate(this.firstBatchFrom(fromS), this.firstBatchFrom(toS));
+  }
+
+  /** Ids count up with time, so a bisection does the work of an index. */
+  private firstBatchFrom(timeS: number): number {
+    if (!Number.isFinite(timeS)) return timeS;
+    const timeOf = (this.batchTime ??= this.database
+      .prepare<[number], number>('SELECT time_s FROM batches WHERE id >= ? LIMIT 1')
+      .pluck());
+    let [low, high] = [0, MOST_BATCHES];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((timeOf.get(middle) ?? Infinity) < timeS) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   private column<Value>(query: string): Value[] {

@@ -1,16 +1,25 @@
 import type { FastifyError, FastifyInstance } from 'fastify';
 import type { Hub } from '../hub.js';
+import { addDownloads } from './downloads.js';
+import { addLibrary } from './library.js';
+import { addSessions } from './sessions.js';
+import { addStudies } from './studies.js';
 import { addThumbnails } from './thumbnails.js';
 import { Worker } from './worker.js';
 
 /** The routes under /api/, for the operator's pages. A failure is answered with `{ error }`, in words to show. */
 export function addApi(app: FastifyInstance, hub: Hub): void {
-  const decoder = new Worker(hub.home);
+  // Two, so that a page full of thumbnails does not hold up the data.
+  const [reader, decoder] = [new Worker(hub.home), new Worker(hub.home)];
   app.register(async (api) => {
     api.setErrorHandler((error: FastifyError, _request, reply) =>
       reply.code(error.statusCode ?? 422).send({ error: error.message }),
     );
-    api.addHook('onClose', () => decoder.close());
+    api.addHook('onClose', () => Promise.all([reader.close(), decoder.close()]));
     addThumbnails(api, decoder);
+    addLibrary(api, hub, reader);
+    addSessions(api, hub, reader);
+    addStudies(api, hub, reader);
+    addDownloads(api, hub);
   });
 }

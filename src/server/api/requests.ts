@@ -2,6 +2,8 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 
 export const hashSchema = z.string().regex(/^[0-9a-f]{32}$/, 'is not the hash of any footage');
+/** The id of a session or study. Never a path, which a reference may be elsewhere. */
+export const referenceSchema = z.string().regex(/^[\w-]{1,80}$/, 'is not the id of a session or study');
 export const countSchema = z.coerce.number().int().min(0);
 
 /** A request that cannot be met as it stands. Its message is shown to the operator. */

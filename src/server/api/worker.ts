@@ -1,12 +1,12 @@
 import type { Home } from '../../files/home.js';
 import { Child } from '../../station/simulate-child.js';
-import type { Job, JobArguments, JobName, JobResult } from './jobs.js';
+import type { Job, JobArguments, JobName, JobResult, Outcome } from './jobs.js';
 
 const IDLE_MS = 300_000;
 
 /** Runs jobs in turn in a child process, so that none can stall or crash a live stream. */
 export class Worker {
-  private child: Child<Job, string> | null = null;
+  private child: Child<Job, Outcome> | null = null;
   private turn: Promise<unknown> = Promise.resolve();
   private idleTimer?: NodeJS.Timeout;
   private closed = false;
@@ -47,15 +47,13 @@ export class Worker {
       this.child = new Child(new URL('./worker-main.js', import.meta.url));
       this.child.lowerPriority();
     }
-    try {
-      return await this.child.ask(job);
-    } catch (error) {
-      // It may have died, or been left in a bad state.
+    const outcome = await this.child.ask(job).catch(async (death: unknown) => {
       await this.stopChild();
-      throw error;
-    } finally {
-      this.idleTimer = setTimeout(() => void this.stopChild(), IDLE_MS).unref();
-    }
+      throw death;
+    });
+    this.idleTimer = setTimeout(() => void this.stopChild(), IDLE_MS).unref();
+    if ('failure' in outcome) throw new Error(outcome.failure);
+    return outcome.json;
   }
 
   private async stopChild(): Promise<void> {
@@ -63,4 +61,16 @@ export class Worker {
     this.child = null;
     await child?.stop();
   }
+}
+
+/** For a long job: a child of its own, which stops when the job is no longer wanted. */
+export async function runAlone<Name extends JobName>(
+  home: Home,
+  name: Name,
+  values: JobArguments<Name>,
+  signal?: AbortSignal,
+): Promise<JobResult<Name>> {
+  const worker = new Worker(home);
+  signal?.addEventListener('abort', () => void worker.close());
+  return worker.run(name, values, signal).finally(() => worker.close());
 }

@@ -1,0 +1,118 @@
+import type { Rescored, Rescoring, ShownCut } from '../../server/messages.js';
+import { api, attempt } from '../api.js';
+import { find, make, percent } from '../dom.js';
+import { addModelOptions } from '../model-options.js';
+import { count, dotted } from '../words.js';
+import type { Story } from './story.js';
+import { painted } from './strips.js';
+import { TimedList } from './timed-list.js';
+
+/** Each cut with its reasons, and what another policy or model would have chosen there. */
+export class Decisions {
+  private readonly list: TimedList;
+  private readonly opinions = new Map<number, HTMLElement>();
+  private running: AbortController | null = null;
+
+  constructor(
+    private readonly story: Story,
+    seek: (timeS: number) => void,
+  ) {
+    this.list = new TimedList(find('decision-list'), seek);
+    find('decisions').append(...story.outline.cuts.map((cut) => this.row(cut)));
+    find('rescore').addEventListener('focusin', () => attempt(addModelOptions(find('model'))), {
+      once: true,
+    });
+    find('rescore').onsubmit = (event) => {
+      event.preventDefault();
+      if (this.running) this.running.abort();
+      else void this.rescore();
+    };
+  }
+
+  markAt(timeS: number): void {
+    this.list.markAt(timeS);
+  }
+
+  private row({ segment, choice, cause, probability, shownS }: ShownCut): HTMLElement {
+    const terms = Object.entries(choice.parts).map(([name, value]) => `${name} ${value.toFixed(2)}`);
+    const opinion = make('td', { hidden: true });
+    this.opinions.set(segment.index, opinion);
+    const cells = [
+      make('td', {}, ...this.named(choice.clip)),
+      make('td', {}, choice.reason, make('div', { className: 'quiet' }, dotted(...terms))),
+      make('td', {}, cause),
+      make('td', { className: 'number' }, percent(probability)),
+      opinion,
+    ];
+    return shownS === null
+      ? make('tr', {}, make('td', { className: 'quiet when' }, 'never'), ...cells)
+      : this.list.row(shownS, ...cells);
+  }
+
+  private named({ topic, title }: { topic: string; title: string }): (Node | string)[] {
+    return [
+      painted(make('i'), `var(${this.story.colourOf(topic)})`),
+      topic,
+      make('div', { className: 'quiet' }, title),
+    ];
+  }
+
+  private async rescore(): Promise<void> {
+    const [policy, model, smoothness] = ['policy', 'model', 'smoothness'].map(
+      (id) => find<HTMLInputElement>(id).value || undefined,
+    );
+    const choices: Rescoring = {
+      policy,
+      model: model === 'shipped' ? null : model,
+      smoothness: smoothness ? Number(smoothness) : undefined,
+    };
+    const { signal } = (this.running = new AbortController());
+    this.showOpinions([]);
+    find('rescore-button').textContent = 'Cancel';
+    find('verdict').textContent = 'Running the session again…';
+    try {
+      const result = await api<Rescored>(
+        `sessions/${this.story.outline.session.id}/rescore`,
+        choices,
+        signal,
+      );
+      this.showOpinions(result.verdicts);
+      const under = dotted(
+        policy && `policy ${policy}`,
+        model && `model ${model}`,
+        smoothness && `smoothness ${smoothness}`,
+      );
+      find('verdict').textContent = this.summary(result, under);
+    } catch (error) {
+      find('verdict').textContent = signal.aborted ? '' : (error as Error).message;
+    }
+    this.running = null;
+    find('rescore-button').textContent = 'Rescore';
+  }
+
+  private showOpinions(verdicts: Rescored['verdicts']): void {
+    for (const cell of [find('opinion-heading'), ...this.opinions.values()])
+      cell.hidden = verdicts.length === 0;
+    for (const { segmentIndex, replayed, same } of verdicts) {
+      // A session that is still running has cuts that this page has not listed.
+      const cell = this.opinions.get(segmentIndex);
+      cell?.classList.toggle('differs', !same);
+      cell?.replaceChildren(...(same ? ['the same'] : replayed ? this.named(replayed) : ['no decision']));
+    }
+  }
+
+  private summary({ rescored, sameEngine, verdicts }: Rescored, under: string): string {
+    const topics = new Map(
+      this.story.outline.cuts.map(({ segment, choice }) => [segment.index, choice.clip.topic]),
+    );
+    const same = verdicts.filter((verdict) => verdict.same).length;
+    const sameTopic = verdicts.filter(
+      ({ segmentIndex, replayed }) => replayed?.topic === topics.get(segmentIndex),
+    ).length;
+    const all = count(verdicts.length, 'decision');
+    const line = rescored
+      ? `Under ${under}: the same clip in ${same} of ${all}, and the same topic in ${sameTopic}. Each is judged on what was really shown before it.`
+      : `Run again as recorded, ${same} of ${all} came out the same.`;
+    return sameEngine ? line : `${line} Another version of the engine recorded this session.`;
+  }
+}

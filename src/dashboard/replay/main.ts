@@ -1,0 +1,31 @@
+import type { SessionOutline } from '../../server/messages.js';
+import { api } from '../api.js';
+import { find, make } from '../dom.js';
+import { addNav } from '../nav.js';
+import { outputControls } from '../outputs.js';
+import { dateAndTime, dotted } from '../words.js';
+import { Replay } from './replay.js';
+
+const id = new URLSearchParams(location.search).get('session') ?? 'last';
+
+function open(outline: SessionOutline): void {
+  const { session } = outline;
+  find('opening').hidden = true;
+  for (const section of document.querySelectorAll('section')) section.hidden = false;
+  find('about').append(
+    make('strong', {}, session.participant ?? session.id),
+    make(
+      'span',
+      { className: 'quiet' },
+      ` ${dotted(dateAndTime(session.startedAt), session.study?.condition ?? session.policy, `gaze from: ${session.sources.join(' then ')}`, ...session.flags)}`,
+    ),
+  );
+  find('about').after(outputControls(() => [session.id]));
+  new Replay(outline).start();
+}
+
+addNav('Sessions');
+api<SessionOutline>(`sessions/${encodeURIComponent(id)}`).then(
+  open,
+  (error: Error) => (find('opening').textContent = error.message),
+);

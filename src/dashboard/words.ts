@@ -1,0 +1,31 @@
+/** `1:05`, or `1:01:05` from an hour on. */
+export function clock(timeS: number, decimals = 0): string {
+  const ticks = Math.floor(Math.max(0, timeS) * 10 ** decimals + 1e-6) / 10 ** decimals;
+  const [hours, minutes] = [Math.floor(ticks / 3600), Math.floor(ticks / 60) % 60];
+  const seconds = (ticks % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, '0');
+  return hours ? `${hours}:${String(minutes).padStart(2, '0')}:${seconds}` : `${minutes}:${seconds}`;
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+export function dotted(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export function dateAndTime(iso: string): string {
+  return DATES.format(new Date(iso));
+}
+
+/** A test of whether some texts hold every word of a query, in any case and with or without accents. */
+export function matcher(query: string): (...texts: (string | null | undefined)[]) => boolean {
+  const fold = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  const words = fold(query).split(/\s+/).filter(Boolean);
+  return (...texts) => {
+    const all = words.length > 0 ? fold(texts.join(' ')) : '';
+    return words.every((word) => all.includes(word));
+  };
+}

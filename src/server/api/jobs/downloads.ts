@@ -1,0 +1,46 @@
+import { createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { Home } from '../../../files/home.js';
+import { exportSessions, noteExport } from '../../../study/export.js';
+import { renderReport } from '../../../study/report.js';
+import { writeZip } from '../../../study/zip.js';
+import type { DownloadKind } from '../../messages.js';
+
+const ENDINGS = {
+  report: '-report.html',
+  csv: '-csv.zip',
+  bundle: '.fovea',
+  mp4: '-mp4.zip',
+  edl: '-edl.zip',
+};
+
+export async function report(home: Home, references: string[]): Promise<string> {
+  return (await renderReport(references, { home })).html;
+}
+
+/** Makes one file in `folder`, and returns its path. */
+export async function download(
+  home: Home,
+  kind: DownloadKind,
+  references: string[],
+  folder: string,
+): Promise<string> {
+  const stem = references.length === 1 ? references[0]! : `${references.length}-sessions`;
+  const path = join(folder, stem + ENDINGS[kind]);
+  const noteAs = `${kind === 'report' ? 'A report' : `An export (${kind})`} of ${stem}, downloaded from the dashboard`;
+  if (kind === 'report') {
+    const { html, sessionIds } = await renderReport(references, { home });
+    noteExport(home, sessionIds, noteAs);
+    await writeFile(path, html);
+    return path;
+  }
+  const out = kind === 'mp4' || kind === 'edl' ? join(folder, kind) : path;
+  const { files } = await exportSessions(references, { home, format: kind, out, noteAs });
+  if (files.length === 1) return files[0]!;
+  await writeZip(
+    path,
+    files.map((file) => ({ name: basename(file), content: () => createReadStream(file) })),
+  );
+  return path;
+}
