@@ -19,6 +19,9 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   simulate: () => import('./simulate.js'),
   replay: () => import('./replay.js'),
   sessions: () => import('./sessions.js'),
+  export: () => import('./export.js'),
+  report: () => import('./report.js'),
+  erase: () => import('./erase.js'),
   'mock-pupil': () => import('./mock-pupil.js'),
   doctor: () => import('./doctor.js'),
 };

@@ -1,0 +1,90 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Home } from '../files/home.js';
+import { sessionIds, sessionPath } from '../session/catalogue.js';
+import type { SessionSummary } from '../session/reader.js';
+import { isHeldOpen, removeSessionFile } from '../session/removal.js';
+import { listSessions } from '../session/summaries.js';
+import { participantSchema, profilePath } from '../station/profiles.js';
+import { type ExportRecord, exportsOf, forgetExports } from './export-ledger.js';
+
+export interface Erasure {
+  /** The person's own, and those that played their recorded eyes. */
+  sessions: string[];
+  profiles: string[];
+  /** Forecast models that were trained on those sessions. */
+  models: string[];
+  /** Out of Fovea's reach: someone must delete these by hand. */
+  exports: ExportRecord[];
+  /** Other people's sessions that repeat the person's sequence of clips. They are kept. */
+  yokedSessions: string[];
+  /** When one session was named: the same participant's others. They are kept. */
+  otherSessions: string[];
+  /** Damaged files whose owner cannot be told. They are kept, unless named by id. */
+  unreadable: string[];
+}
+
+/** What `eraseParticipant` would do. It changes nothing. */
+export function planErasure(codeOrSessionId: string, home: Home): Erasure {
+  const wanted = codeOrSessionId.trim();
+  const { sessions, unreadable } = listSessions(home);
+  const isSessionId = sessionIds(home).includes(wanted);
+  const code = isSessionId ? sessions.find(({ id }) => id === wanted)?.participant : wanted;
+  const own = sessions.filter(({ participant }) => code && participant?.toLowerCase() === code.toLowerCase());
+  const doomed = new Set(isSessionId ? [wanted] : own.map(({ id }) => id));
+  // Oldest first, so a copy of a copy is met after its source.
+  for (const { id, derivedFrom } of sessions)
+    if (derivedFrom?.some((from) => doomed.has(from))) doomed.add(id);
+
+  const profiles = participantSchema.safeParse(code).success
+    ? [profilePath(code!, home)].filter(existsSync)
+    : [];
+  if (doomed.size + profiles.length === 0) {
+    const doubt =
+      unreadable.length > 0 ? ` ${unreadable.length} damaged session files could not be checked.` : '';
+    throw new Error(`There is no participant or session "${wanted}" in ${home.root}.${doubt}`);
+  }
+  const keptIds = (some: Pick<SessionSummary, 'id'>[]): string[] =>
+    some.map(({ id }) => id).filter((id) => !doomed.has(id));
+  return {
+    sessions: [...doomed],
+    profiles,
+    models: modelsTrainedOn(doomed, home),
+    exports: exportsOf([...doomed], home),
+    yokedSessions: keptIds(sessions.filter(({ study }) => doomed.has(study?.follows ?? ''))),
+    otherSessions: keptIds(own),
+    unreadable: keptIds(unreadable),
+  };
+}
+
+/** Removes a person, or one session, with all that the home derived from them. Refuses while it is being recorded. */
+export function eraseParticipant(codeOrSessionId: string, home: Home): Erasure {
+  const erasure = planErasure(codeOrSessionId, home);
+  // A running session of the same person would write their profile again.
+  const busy = [...erasure.sessions, ...erasure.otherSessions].find((id) =>
+    isHeldOpen(sessionPath(id, home)),
+  );
+  if (busy) {
+    throw new Error(
+      `Session ${busy} is still being recorded or read. End it, then erase. Nothing was removed.`,
+    );
+  }
+  // What was derived goes first: only the sessions say whose it was, should this be cut short.
+  for (const path of [...erasure.models, ...erasure.profiles]) rmSync(path, { force: true });
+  for (const id of erasure.sessions.toReversed()) removeSessionFile(sessionPath(id, home));
+  for (const id of erasure.sessions) forgetExports(id, home);
+  const removed = new Set(erasure.models);
+  return { ...erasure, exports: erasure.exports.filter(({ where }) => !removed.has(resolve(where))) };
+}
+
+function modelsTrainedOn(ids: Set<string>, home: Home): string[] {
+  const names = existsSync(home.models) ? readdirSync(home.models) : [];
+  return names
+    .filter((name) => /\.onnx$/i.test(name))
+    .map((name) => join(home.models, name))
+    .filter((path) => {
+      // A card is plain JSON inside the file, so this finds it in a model of any version.
+      const bytes = readFileSync(path);
+      return [...ids].some((id) => bytes.includes(`"${id}"`));
+    });
+}

@@ -1,0 +1,120 @@
+import { max } from 'd3-array';
+import { lightDependence, type LightDependence, lightLevel } from '../brightness.js';
+import { attentionContest, entrantsOf, LEAST_GREY_S, LIGHT_DOUBT } from '../contests.js';
+import type { Findings } from '../findings.js';
+import type { Panel } from '../panel.js';
+import { judge } from '../verdict.js';
+import { chart, type Domain, domainOf } from './chart.js';
+import { type Content, type Html, html } from './html.js';
+import { measuresTable } from './measures-table.js';
+import { quoted } from './verdict-words.js';
+import { count, finePercent, inWords, percent, points, pupilFormat, signed, twoPlaces } from './words.js';
+
+const LUMINANCE_TICKS = [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1];
+
+/** The answer in a sentence or two. */
+export function brightnessAnswer(panel: Panel, { deciding, all }: Findings): string {
+  if (deciding?.question) return `Not through the pupil: ratings decided. ${pupilAnswer(panel)}`;
+  const finding = all.find((one) => one.panel === panel);
+  const hasPupil = panel.members.some(({ usual }) => usual.pupil !== null);
+  const lead = finding?.verdict.leads[0];
+  if (!hasPupil || !lead?.gap || lead.outcome === 'too few' || lead.outcome === 'one order')
+    return pupilAnswer(panel);
+  const allowance = twoPlaces(max(finding!.verdict.leads, ({ lightAllowance }) => lightAllowance)!);
+  if (lead.outcome === 'clear') {
+    return `No. Light is taken out of the pupil, and the lead stands even after allowing ${allowance} for error in that correction.`;
+  }
+  if (lead.outcome === 'within brightness') {
+    return `It could be. An error in the light correction could account for ${twoPlaces(lead.lightAllowance)} of the gap, so no winner is named.`;
+  }
+  return `There is no clear lead for it to explain. ${pupilAnswer(panel)}`;
+}
+
+export function brightnessSection(panel: Panel, findings: Findings): Html {
+  const dependence = lightDependence(panel);
+  const uncalibrated = panel.members.filter(({ digest }) => digest.outline.greyS < LEAST_GREY_S).length;
+  const hasPupil = panel.info.pupilUnit !== 'none';
+  const answer = findings.deciding?.question ? pupilAnswer(panel) : brightnessAnswer(panel, findings);
+  return html`<div class="card" id="brightness-${findings.panels.indexOf(panel)}">
+    <h3>Was it all just brightness?</h3>
+    <p class="answer">${answer}</p>
+    <div class="beside">
+      <ul>
+        ${hasPupil && html`<li>Light moves the pupil several times more than interest does. Attention uses only what the pupil did beyond each viewer's own response to light, and slow drift.</li>`}
+        ${dependence && slopeFacts(dependence, panel)} ${hasPupil && withoutPupil(panel, findings)}
+        ${
+          hasPupil &&
+          html`<li>
+            A lead must survive an error of ${percent(LIGHT_DOUBT.measured)} in the correction, made for every
+            viewer alike.
+            ${uncalibrated > 0 && `${count(uncalibrated, 'viewer')} did not see the brightness sequence, and for them it is ${percent(LIGHT_DOUBT.assumed)}.`}
+          </li>`
+        }
+        <li>
+          People may also truly prefer a brighter or darker picture. Only clips of equal brightness can rule
+          that out.
+        </li>
+      </ul>
+      ${dependence && dependenceChart(dependence, panel)}
+    </div>
+    ${measuresTable(panel, findings.study)}
+  </div>`;
+}
+
+function pupilAnswer(panel: Panel): string {
+  if (panel.members.every(({ usual }) => usual.pupil === null))
+    return 'No pupil enters these figures, so its reflex to light cannot.';
+  const dependence = lightDependence(panel);
+  if (!dependence) return 'Brightness hardly varied, or the viewing was too short to tell.';
+  const { rawSlope, correctedSlope } = dependence;
+  const size = pupilFormat(panel.pupilUnit);
+  const slopes = `A tenfold rise in light moved the raw pupil by ${signed(size)(rawSlope.mean)}, and the corrected pupil by ${signed(size)(correctedSlope.mean)}`;
+  if (correctedSlope.low === null) return `${slopes}.`;
+  const isLeft = correctedSlope.low > 0 || correctedSlope.high! < 0;
+  return `${slopes}${isLeft ? ': a trace of light, or a real taste, remains' : ', which is within chance of none'}.`;
+}
+
+function slopeFacts({ rawSlope, correctedSlope }: LightDependence, { pupilUnit }: Panel): Html {
+  const size = signed(pupilFormat(pupilUnit));
+  return html`<li>
+    For a tenfold rise in light, the raw pupil changed by ${inWords(rawSlope, size)}, and the corrected pupil
+    by ${inWords(correctedSlope, size)}.
+  </li>`;
+}
+
+function withoutPupil(panel: Panel, { study }: Findings): Content {
+  if (panel.info.gazeSpace !== 'picture') return null;
+  const { standings, leads, winner } = judge(
+    attentionContest(panel, entrantsOf(panel, study), { withPupil: false }),
+  );
+  const [lead] = leads;
+  if (!lead?.gap || lead.outcome === 'too few') return null;
+  return html`<li>
+    With the pupil left out altogether, gaze and blinks put ${quoted(standings[0]!.name)} ahead of
+    ${quoted(lead.rival)} by ${inWords(lead.gap, points)}:
+    ${winner === null ? 'too close to call' : 'a clear lead'}.
+  </li>`;
+}
+
+function dependenceChart({ bands }: LightDependence, { pupilUnit }: Panel): Html {
+  const domain: Domain = domainOf(bands.map(({ luminance }) => lightLevel(luminance)));
+  const ticks = LUMINANCE_TICKS.map((luminance) => ({
+    at: lightLevel(luminance),
+    label: percent(luminance),
+  }));
+  const series = (['raw', 'corrected'] as const).map((name) => ({
+    name,
+    colour: name,
+    points: bands.map((band) => ({ x: lightLevel(band.luminance), value: band[name] })),
+  }));
+  const lane = {
+    title: 'Pupil against screen brightness',
+    heightPx: 190,
+    domain: domainOf(bands.flatMap(({ raw, corrected }) => [raw.mean, corrected.mean])),
+    format: signed(pupilFormat(pupilUnit)),
+    series,
+  };
+  const luminances = new Map(bands.map(({ luminance }) => [lightLevel(luminance), luminance]));
+  const axis = { domain, ticks: ticks.filter(({ at }) => at >= domain[0] && at <= domain[1]) };
+  return chart(axis, [lane], (level) => `${finePercent(luminances.get(level)!)} of white`);
+}
