@@ -4,6 +4,7 @@ import { EYE_LOOKAHEAD_S } from '../../src/gaze/eye-stream.js';
 import { STEPS_PER_S } from '../../src/gaze/step.js';
 import { indexAfter, TraceBuffer } from '../../src/gaze/trace.js';
 import { atRate, kappas, offlineLabels, readLund, type Trial } from './lund.js';
+import { DATA } from './measure.js';
 
 /** What a live stream says of each sample: the label from the window that its step sees. */
 function liveLabels({ samples }: Trial, name: ClassifierName): Uint8Array {
@@ -25,7 +26,7 @@ function liveLabels({ samples }: Trial, name: ClassifierName): Uint8Array {
   return result;
 }
 
-const all = await readLund(process.env.FOVEA_DATA ?? '../shared/data');
+const all = await readLund(DATA);
 const isTuning = process.argv.includes('--tuning');
 const chosen = all.filter((trial) => trial.isHeldOut !== isTuning);
 const twice = (trials: Trial[]): Trial[] => trials.filter((trial) => trial.coders.length === 2);
@@ -58,5 +59,15 @@ const firstCoder = twice(chosen).map((trial) => ({
   coders: [trial.coders[0]!.map((label, index) => (trial.coders[1]![index]! > 3 ? 5 : label))],
 }));
 report('coder against coder', firstCoder, (trial) => firstCoder.find((same) => same === trial)!.other);
+if (!isTuning)
+  report('rules, two coders, all viewers, video', video(twice(all)), (trial) =>
+    offlineLabels(trial, 'rules'),
+  );
+if (!isTuning)
+  report(
+    'coder against coder, video',
+    video(firstCoder),
+    (trial) => firstCoder.find((same) => same === trial)!.other,
+  );
 if (!isTuning)
   report('nslr-hmm, two coders, all viewers', twice(all), (trial) => offlineLabels(trial, 'nslr-hmm'));

@@ -1,7 +1,12 @@
 import { type Command, Option } from 'commander';
 import type { EventOptions } from '../station/gaze-file-events.js';
 import { addCommand, numberFrom, printResult, tell, UsageError } from './command.js';
-import { addGazeOptions, type GazeArgumentOptions, openGazeArgument } from './gaze-argument.js';
+import {
+  addGazeOptions,
+  type GazeArgumentOptions,
+  noteIfSession,
+  openGazeArgument,
+} from './gaze-argument.js';
 
 export function register(program: Command): void {
   const command = addCommand(
@@ -33,6 +38,7 @@ export function register(program: Command): void {
       import('../station/gaze-file-events.js'),
     ]);
     const result = await writeEvents(file, options);
+    await noteIfSession(file, [options.out, options.fixations], options);
     const warnings = [...file.warnings];
     if (file.info.gazeSpace === 'none')
       warnings.push('There is no gaze, so each pupil sample is labelled blink or lost.');

@@ -1,3 +1,4 @@
+import { basename, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { GazeFile, GazeFileOptions } from '../gaze/recording.js';
 import { type CommonOptions, numberFrom } from './command.js';
@@ -34,4 +35,19 @@ export async function openGazeArgument(reference: string, options: GazeArgumentO
     heightDeg,
     preferAngles,
   });
+}
+
+/** Records what was made from a session, so that erasing it can name the copies. */
+export async function noteIfSession(
+  file: GazeFile,
+  outputs: (string | undefined)[],
+  options: CommonOptions,
+): Promise<void> {
+  if (file.format !== 'session') return;
+  const [{ locateHome }, { noteExport }] = await Promise.all([
+    import('../files/home.js'),
+    import('../study/export-ledger.js'),
+  ]);
+  const ids = file.files.map((path) => basename(path, '.sqlite'));
+  for (const output of outputs) if (output) noteExport(locateHome(options.home), ids, resolve(output));
 }

@@ -6,7 +6,7 @@ import { GazeSeries } from '../plots/gaze-series.js';
 import { exportedEvents } from '../pupil/exported-events.js';
 import type { PupilRecording } from '../pupil/recording.js';
 import { printResult, tell } from './command.js';
-import { type GazeArgumentOptions, openGazeArgument } from './gaze-argument.js';
+import { type GazeArgumentOptions, noteIfSession, openGazeArgument } from './gaze-argument.js';
 
 /** Below this share of usable time, a signal is called poor. */
 const POOR_QUALITY = 0.7;
@@ -30,6 +30,7 @@ export async function inspectGaze(
     await savePng(options.plot, GAZE_PLOT_SIZE.width, GAZE_PLOT_SIZE.height, (canvas) =>
       drawGazePlot(canvas, series, summary, title),
     );
+    await noteIfSession(file, [options.plot], options);
     lines.push(`Drew ${options.plot}`);
   }
   warnings.forEach(tell);

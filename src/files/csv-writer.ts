@@ -19,15 +19,17 @@ export function writeCsv(
 }
 
 export function csvLines(rows: Rows): string {
-  let lines = '';
-  for (const row of rows) {
-    for (let index = 0; index < row.length; index++) lines += (index > 0 ? ',' : '') + csvCell(row[index]!);
-    lines += '\n';
-  }
-  return lines;
+  return rows.length === 0
+    ? ''
+    : `${rows.map((row) => (row.every(isPlain) ? row : row.map(escaped)).join(',')).join('\n')}\n`;
 }
 
-function csvCell(cell: CsvCell): string {
-  if (typeof cell !== 'string') return cell === null || Number.isNaN(cell) ? '' : String(cell);
-  return /^\w*$/.test(cell) ? cell : Papa.unparse([[cell]], { escapeFormulae: /^[=+\-@\t\r]/ });
+/** Whether `join` writes it correctly as it is. */
+function isPlain(cell: CsvCell): boolean {
+  return typeof cell === 'string' ? /^\w*$/.test(cell) : !Number.isNaN(cell);
+}
+
+function escaped(cell: CsvCell): CsvCell {
+  if (isPlain(cell)) return cell;
+  return typeof cell === 'string' ? Papa.unparse([[cell]], { escapeFormulae: /^[=+\-@\t\r]/ }) : null;
 }

@@ -13,6 +13,7 @@ export function parseNumber(cell: string, isCommaSeparated = false): number | nu
 
   if (MISSING.test(cell.trim())) return NaN;
   let text = cell
+    .normalize('NFKC')
     .trim()
     .replace('−', '-')
     .replace(/^'|(?<=\d)[\s'’](?=\d{3}(\D|$))/g, '');

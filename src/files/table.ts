@@ -186,9 +186,10 @@ function splitRows(
 
 /** The file's text in pieces, with every line ending in LF. */
 async function* readText(path: string): AsyncGenerator<string> {
-  const file = createReadStream(path);
+  // Rows from small pieces die young, which is much cheaper to collect.
+  const file = createReadStream(path, { highWaterMark: 32_768 });
   const bytes: Readable = /\.gz$/i.test(path)
-    ? pipeline(file, createGunzip({ chunkSize: 65536 }), () => {})
+    ? pipeline(file, createGunzip({ chunkSize: 32_768 }), () => {})
     : file;
   const decoder = new TextDecoder();
   let returns = '';

@@ -4,13 +4,14 @@ import type { IdtOptions } from './idt.js';
 import { type EyeSample, type GazeSample, isMeasuredGaze, type StreamInfo } from './sample.js';
 import type { Movement } from './step.js';
 import { TimeQueue } from './time-queue.js';
+import { MAX_BACKWARD_S } from './timeline.js';
 import { type Classifier, indexAfter, MOVEMENTS, TraceBuffer } from './trace.js';
 
 /** A recording is classified this much at a time, with a margin on each side, so that memory stays flat. */
-const BLOCK_S = 60;
-const MARGIN_S = 5;
+const BLOCK_S = 20;
+const MARGIN_S = 3;
 /** Samples are in order to within this. */
-const DISORDER_S = 2;
+const DISORDER_S = MAX_BACKWARD_S;
 
 export interface Labelled<Tag> {
   sample: GazeSample;

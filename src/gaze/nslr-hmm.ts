@@ -16,7 +16,8 @@ const LOG_NEXT = CLASSES.map(({ next }) => next.map((chance) => Math.log(Math.ma
 /** Tremor and drift, which are not the tracker's noise but must not be cut into segments either. */
 const STRUCTURAL_NOISE_DEG = 0.1;
 const MAX_NOISE_PASSES = 12;
-const SETTLED_NOISE_DEG = 0.002;
+/** A twentieth of the least σ, and too little to move a cut. */
+const SETTLED_NOISE_DEG = 0.005;
 
 /** Each call starts from the noise of the last, so a live stream needs about one pass over its window. */
 export function nslrHmmClassifier(): Classifier {

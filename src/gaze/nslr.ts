@@ -42,21 +42,26 @@ export function segment(trace: GazeTrace, noise: Noise): Segmentation {
 
 /** An open segment with a fixed start. The sums are over u, the time since then, and the offset from there. */
 class Candidate {
-  sumUU = 0;
-  sumUX = 0;
-  sumUY = 0;
+  start = 0;
+  startS = NaN;
+  startX = NaN;
+  startY = NaN;
+  inherited = NaN;
+  score = NaN;
+  sumUU = NaN;
+  sumUX = NaN;
+  sumUY = NaN;
   /** The squared offsets of both axes, each over 2σ². */
-  sumSquares = 0;
-  score: number;
+  sumSquares = NaN;
 
-  constructor(
-    readonly start: number,
-    readonly startS: number,
-    readonly startX: number,
-    readonly startY: number,
-    readonly inherited: number,
-  ) {
-    this.score = inherited;
+  open(start: number, startS: number, startX: number, startY: number, inherited: number): this {
+    this.start = start;
+    this.startS = startS;
+    this.startX = startX;
+    this.startY = startY;
+    this.score = this.inherited = inherited;
+    this.sumUU = this.sumUX = this.sumUY = this.sumSquares = 0;
+    return this;
   }
 }
 
@@ -64,13 +69,14 @@ function findKnots({ length, timeS, xDeg, yDeg }: GazeTrace, noise: Noise): numb
   const [weightX, weightY] = [0.5 / noise.xDeg ** 2, 0.5 / noise.yDeg ** 2];
   const oddsPerS = cutOddsPerS(noise);
   const parentStart = new Int32Array(length);
-  let best = new Candidate(0, timeS[0]!, xDeg[0]!, yDeg[0]!, 0);
-  const candidates = [best];
+  // A pool, of which the first `count` are open.
+  const candidates = Array.from({ length: MAX_CANDIDATES + 1 }, () => new Candidate());
+  let best = candidates[0]!.open(0, timeS[0]!, xDeg[0]!, yDeg[0]!, 0);
   let count = 1;
   for (let index = 1; index < length; index++) {
     const t = timeS[index]!;
-    let worst = 0;
-    best = candidates[0]!;
+    let bestScore = -Infinity;
+    let worstScore = Infinity;
     for (let at = 0; at < count; at++) {
       const candidate = candidates[at]!;
       const u = t - candidate.startS;
@@ -80,20 +86,28 @@ function findKnots({ length, timeS, xDeg, yDeg }: GazeTrace, noise: Noise): numb
       const ux = (candidate.sumUX += u * dx);
       const uy = (candidate.sumUY += u * dy);
       candidate.sumSquares += weightX * dx * dx + weightY * dy * dy;
-      candidate.score =
-        candidate.inherited - candidate.sumSquares + (weightX * ux * ux + weightY * uy * uy) / uu;
-      if (candidate.score > best.score) best = candidate;
-      if (candidate.score < candidates[worst]!.score) worst = at;
+      const score = candidate.inherited - candidate.sumSquares + (weightX * ux * ux + weightY * uy * uy) / uu;
+      candidate.score = score;
+      if (score < worstScore) worstScore = score;
+      if (score > bestScore) {
+        bestScore = score;
+        best = candidate;
+      }
     }
     const along = (t - best.startS) / best.sumUU;
     const inherited = best.score - Math.log1p(1 / (oddsPerS * (t - timeS[index - 1]!)));
-    const floor = count < MAX_CANDIDATES ? inherited : Math.max(inherited, candidates[worst]!.score);
+    const floor = count < MAX_CANDIDATES ? inherited : Math.max(inherited, worstScore);
     let kept = 0;
     for (let at = 0; at < count; at++) {
       const candidate = candidates[at]!;
-      if (candidate.score > floor || candidate === best) candidates[kept++] = candidate;
+      if (candidate.score <= floor && candidate !== best) continue;
+      if (kept < at) {
+        candidates[at] = candidates[kept]!;
+        candidates[kept] = candidate;
+      }
+      kept++;
     }
-    candidates[kept] = new Candidate(
+    candidates[kept]!.open(
       index,
       t,
       best.startX + along * best.sumUX,

@@ -10,6 +10,8 @@ const MEMORY_S = 0.8;
 /** Travel beyond a saccade counts this much, and half as much again beyond one of `FAR_DEG`. */
 const ACROSS_SACCADE = 0.4;
 const FAR_DEG = 6;
+/** A catch-up saccade goes the way of the pursuit, and passes on this much more. One against it, this much less. */
+const CATCH_UP_GAIN = 0.8;
 /** Travel is mostly net displacement, with this share of path length for targets that turn. */
 const PATH_SHARE = 0.3;
 /** Any faster is no more evidence, so that one artefact cannot carry its neighbours. */
@@ -77,7 +79,7 @@ export class PursuitFinder {
 
   /** Cuts a run between saccades or gaps into pieces, and sums their travel forwards. */
   private addRun(trace: GazeTrace, from: number, to: number): void {
-    const { timeS, xDeg, yDeg } = trace;
+    const { timeS } = trace;
     let settled = from;
     while (settled < to - 1 && timeS[settled]! - timeS[from]! < SETTLE_S) settled++;
     const durationS = timeS[to - 1]! - timeS[settled]!;
@@ -101,11 +103,7 @@ export class PursuitFinder {
       );
 
       piece.carry = previous ? Math.exp((previous.midS - piece.midS) / MEMORY_S) : 0;
-      if (previous && index === 0) {
-        const jumpSquared =
-          (xDeg[from]! - xDeg[previous.to - 1]!) ** 2 + (yDeg[from]! - yDeg[previous.to - 1]!) ** 2;
-        piece.carry *= ACROSS_SACCADE / (1 + jumpSquared / FAR_DEG ** 2);
-      }
+      if (previous && index === 0) piece.carry *= carryAcrossSaccade(trace, previous, piece);
       piece.pastX = piece.x + (previous ? piece.carry * previous.pastX : 0);
       piece.pastY = piece.y + (previous ? piece.carry * previous.pastY : 0);
       piece.pastPath = piece.path + (previous ? piece.carry * previous.pastPath : 0);
@@ -120,4 +118,15 @@ export class PursuitFinder {
     piece.x = speed > 0 ? (piece.path * fit.xDegPerS) / fitted : 0;
     piece.y = speed > 0 ? (piece.path * fit.yDegPerS) / fitted : 0;
   }
+}
+
+function carryAcrossSaccade({ xDeg, yDeg }: GazeTrace, before: Piece, after: Piece): number {
+  const jumpX = xDeg[after.from]! - xDeg[before.to - 1]!;
+  const jumpY = yDeg[after.from]! - yDeg[before.to - 1]!;
+  const slowX = before.x + after.x;
+  const slowY = before.y + after.y;
+  const jumpSquared = jumpX * jumpX + jumpY * jumpY;
+  const cosine =
+    (jumpX * slowX + jumpY * slowY) / Math.sqrt(jumpSquared * (slowX * slowX + slowY * slowY)) || 0;
+  return (ACROSS_SACCADE * (1 + CATCH_UP_GAIN * cosine)) / (1 + jumpSquared / FAR_DEG ** 2);
 }
