@@ -7,26 +7,29 @@ type Reply<Answer> = { answer: Answer } | { error: string };
 /** A child process that answers one question at a time. Its script calls `answer`. */
 export class Child<Question extends object, Answer> {
   private readonly process: ChildProcess;
-  private readonly ended: Promise<never>;
+  private readonly ended: Promise<void>;
+  private whyEnded: string | null = null;
+  private onReply: ((reply: Reply<Answer>) => void) | null = null;
 
   constructor(script: URL) {
     // A user's module may print, and stdout must stay one document.
     this.process = fork(script, { execArgv: loaderFlags(), stdio: ['ignore', 2, 2, 'ipc'] });
-    this.ended = new Promise((_resolve, reject) => {
-      this.process
-        .on('error', reject)
-        .on('exit', (code, signal) =>
-          reject(new Error(`A child process ended early (${signal ?? `exit code ${code}`}).`)),
-        );
+    this.process.on('message', (reply: Reply<Answer>) => this.onReply?.(reply));
+    this.ended = new Promise<string>((resolve) => {
+      this.process.on('error', ({ message }) => resolve(message));
+      this.process.on('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
+    }).then((cause) => {
+      this.whyEnded = `A child process ended early (${cause}).`;
+      this.onReply?.({ error: this.whyEnded });
     });
-    this.ended.catch(() => {});
   }
 
   async ask(question: Question): Promise<Answer> {
-    const replied = new Promise<Reply<Answer>>((resolve) =>
-      this.process.once('message', resolve).send(question),
-    );
-    const reply = await Promise.race([replied, this.ended]);
+    if (this.whyEnded) throw new Error(this.whyEnded);
+    const reply = await new Promise<Reply<Answer>>((resolve) => {
+      this.onReply = resolve;
+      this.process.send(question);
+    });
     if ('error' in reply) throw new Error(reply.error);
     return reply.answer;
   }
@@ -39,7 +42,7 @@ export class Child<Question extends object, Answer> {
 
   async stop(): Promise<void> {
     this.process.kill();
-    await this.ended.catch(() => {});
+    await this.ended;
   }
 }
 
