@@ -4,7 +4,7 @@ import { CHANGE_LAG_STEPS, type History, LongRun } from './forecast-history.js';
 import { stepNumber, WINDOW_STEPS } from './forecast.js';
 
 const MIN_PRESENT_STEPS = 0.3 * WINDOW_STEPS;
-const MAX_PUPIL_AGE_STEPS = 1.5 * STEPS_PER_S;
+const MAX_PUPIL_AGE_STEPS = 2 * STEPS_PER_S;
 
 /** All that a live forecast may know. It holds nothing about other viewers. */
 export interface ForecastRequest {

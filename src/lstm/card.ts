@@ -26,6 +26,8 @@ export interface HeldOutError {
 export interface ModelCard {
   version: number;
   data: DataCredit[];
+  /** The ids of the sessions in the data, so that erasing a participant can find this model. */
+  sessions: string[];
   /** Of the weights: that of the data, unless the user states it. */
   licence: string;
   seed: number;

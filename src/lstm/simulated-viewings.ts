@@ -1,12 +1,14 @@
 // Simulated responses to light, laid over real recordings. They let data without light teach a model
 // what light does. Each copy is another imagined person in front of another imagined film.
 
+import { STEPS_PER_S } from '../gaze/step.js';
 import type { Random } from '../math/random.js';
 import type { AudienceTrace } from './audience.js';
 import { follow, rateOf } from './series.js';
 import type { Viewing } from './viewing.js';
 
-const COPIES = 6;
+const COPIES = 8;
+const USUAL_LOG_LIGHT = Math.log(0.12);
 
 /** Copies of one viewer's viewings, each with the mean response of an imagined audience, or null. */
 export function simulateViewings(
@@ -15,7 +17,24 @@ export function simulateViewings(
 ): Map<Viewing, AudienceTrace | null>[] {
   return Array.from({ length: COPIES }, () => {
     const person = imaginePerson(random);
-    return new Map(own.map((viewing) => simulate(viewing, person, random)));
+    return new Map(
+      own.flatMap((viewing) => inParts(viewing, random)).map((viewing) => simulate(viewing, person, random)),
+    );
+  });
+}
+
+/** Separate viewings of separate films, since a person's pupil on one film is a loose guide to the next. */
+function inParts(viewing: Viewing, random: Random): Viewing[] {
+  const partSteps = Math.round(STEPS_PER_S * (40 + 80 * random.uniform()));
+  return Array.from({ length: Math.ceil(viewing.pupil.length / partSteps) }, (_, part) => {
+    const from = part * partSteps;
+    const fixations = [...viewing.fixations].filter(([index]) => index >= from && index < from + partSteps);
+    return {
+      ...viewing,
+      firstStep: viewing.firstStep + from,
+      pupil: viewing.pupil.subarray(from, from + partSteps),
+      fixations: new Map(fixations.map(([index, fixation]) => [index - from, fixation])),
+    };
   });
 }
 
@@ -83,21 +102,23 @@ function simulate(real: Viewing, person: Person, random: Random): [Viewing, Audi
   return [{ ...real, pupil, light: Float32Array.from(light), clips: [] }, audience];
 }
 
-/** The change in log pupil, about zero. */
+/** The change in log pupil from its size at a usual brightness. */
 function reflex(logLight: Float64Array, person: Person): Float64Array {
   const [fast, adapted] = [new Float64Array(logLight.length), new Float64Array(logLight.length)];
   follow(logLight, rateOf(person.closingS), rateOf(person.openingS), fast);
   follow(fast, rateOf(4), rateOf(4), adapted);
-  const mean = fast.reduce((sum, value) => sum + value, 0) / fast.length;
+
   return fast.map((_, index) => {
     const at = Math.max(0, index - person.latencySteps);
-    return person.lightSlope * (fast[at]! - mean - person.escape * (adapted[at]! - mean));
+    return (
+      person.lightSlope * (fast[at]! - USUAL_LOG_LIGHT - person.escape * (adapted[at]! - USUAL_LOG_LIGHT))
+    );
   });
 }
 
 /** Linear luminance: shots of varied length and brightness, each drifting a little. */
 function imagineFilm(length: number, random: Random): Float64Array {
-  const usual = Math.log(0.04) + 2 * random.uniform();
+  const usual = USUAL_LOG_LIGHT + 0.8 * random.normal();
   const contrast = 0.15 + 1.1 * random.uniform();
   const shots = steps(length, 3 + 12 * random.uniform(), () => contrast * random.normal(), random);
   const drift = new Float64Array(length).map(() => 1.5 * contrast * random.normal());

@@ -34,6 +34,7 @@ export interface TrainingOptions {
   /** False leaves other viewers' responses out, even where clips were shared. */
   audience?: boolean;
   data?: DataCredit[];
+  sessions?: string[];
   licence?: string;
   onProgress?(share: number, detail: string): void;
 }
@@ -100,6 +101,7 @@ export async function trainModel(
   const card: ModelCard = {
     version: MODEL_VERSION,
     data,
+    sessions: options.sessions ?? [],
     licence: options.licence ?? ([...new Set(data.map(({ licence }) => licence))].join('; ') || 'not stated'),
     seed,
     viewers: foldOf.size,

@@ -99,7 +99,7 @@ function describe(name: string, shape: Shape): MessageInitShape<typeof ValueInfo
 
 function attribute(name: string, value: Attribute): MessageInitShape<typeof AttributeProtoSchema> {
   if (typeof value === 'number') return { name, type: AttributeType.INT, i: BigInt(value) };
-  if (typeof value === 'string') return { name, type: AttributeType.STRING, s: Buffer.from(value) };
+  if (typeof value === 'string') return { name, type: AttributeType.STRING, s: new TextEncoder().encode(value) };
   if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
   return { name, type: AttributeType.FLOAT, f: value.float };
 }
