@@ -2,13 +2,14 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { locateHome } from '../files/home.js';
 import type { PlayOptions } from '../server/play.js';
 import type { StationState } from '../station/state.js';
+import { MAIN_STATION, parseStationSpec, type StationSpec } from '../station/station-spec.js';
 import { addCommand, type CommonOptions, parsePort, printResult, tell } from './command.js';
 import { addFootageOptions } from './ingest.js';
-import { addEngineOptions, addTrackerOption } from './station-options.js';
+import { addEngineOptions, addTrackerOption, asArgument } from './station-options.js';
 
 const USUAL_PORT = 4680;
 
-type PlayFlags = CommonOptions & Omit<PlayOptions, 'home'> & { open: boolean };
+type PlayFlags = CommonOptions & Omit<PlayOptions, 'home'> & { open: boolean; station?: StationSpec[] };
 
 export function register(program: Command): void {
   const command = addCommand(
@@ -23,6 +24,13 @@ export function register(program: Command): void {
     )
     .option('--source <source>', 'pupil, pointer, simulated, or a recording (default: pupil if it answers)')
     .option('--port <n>', 'the port to serve on; 0 takes any free one', parsePort, USUAL_PORT)
+    .option('--host <address>', 'listen here, such as 0.0.0.0, and ask for tokens (default: loopback)')
+    .option(
+      '--station <name=eyes>',
+      'a screen with its own tracker: host:port, pointer or simulated; repeat for more',
+      (text, earlier: StationSpec[] = []) => [...earlier, asArgument(parseStationSpec)(text)],
+    )
+    .option('--study <id>', 'run this study, or "none" (default: as the dashboard last chose)')
     .option('--no-open', 'do not open the browser')
     .option(
       '--participant <code>',
@@ -47,39 +55,63 @@ async function run(folder: string | undefined, flags: PlayFlags): Promise<void> 
     ...flags,
     folder,
     home: locateHome(flags.home),
+    stations: flags.station,
+    study: flags.study === 'none' ? null : flags.study,
     onState: narrator(),
     onWarning: tell,
   });
-  const { url } = playing;
-  const { sourceLabel, stream } = playing.state();
+  const { url, dashboard } = playing;
+  const stations = playing.stations.map(({ name, viewer, state }) => ({
+    name,
+    viewer,
+    source: state().stream.source,
+  }));
+  const lines = playing.stations.flatMap(({ name, viewer, state }) => {
+    const { stream, sourceLabel } = state();
+    return [
+      `Viewer:    ${viewer}`,
+      `Gaze:      ${stream.source === 'pupil' ? 'Pupil Core' : sourceLabel}${tagOf(name)}`,
+    ];
+  });
   printResult(
     flags,
-    { url, dashboard: `${url}/dashboard`, source: stream.source },
-    `Viewer:    ${url}\nDashboard: ${url}/dashboard\nGaze:      ${stream.source === 'pupil' ? 'Pupil Core' : sourceLabel}\nPress Ctrl+C to stop.`,
+    { url, dashboard, stations },
+    [...lines, `Dashboard: ${dashboard}`, 'Press Ctrl+C to stop.'].join('\n'),
   );
   if (flags.open && process.stdout.isTTY) {
+    const page = stations.length > 1 || flags.host ? dashboard : stations[0]!.viewer;
     const { default: open } = await import('open');
-    await open(url).catch(() => tell(`Open ${url} in Chrome, Edge or Chromium.`));
+    await open(page).catch(() => tell(`Open ${page} in Chrome, Edge or Chromium.`));
   }
   await stopped;
   await playing.close();
 }
 
 /** Tells the terminal each piece of news once, when it becomes true. */
-function narrator(): (state: StationState) => void {
-  let told = new Set<string>();
-  return ({ alarms, session, library }) => {
-    const lines = new Set([
-      ...alarms,
-      ...(session?.recordingId ? [`Recording session ${session.recordingId}.`] : []),
-      ...(library.busyWith
-        ? [`${library.busyWith.split(':')[0]}. The stream starts with the first clip.`]
-        : []),
-      ...(!library.busyWith && library.clipCount > 0 ? [`Clips ready: ${library.clipCount}.`] : []),
-    ]);
-    for (const line of lines) if (!told.has(line)) tell(line);
-    told = lines;
+function narrator(): (station: string, state: StationState) => void {
+  const told = new Map<string | null, string[]>();
+  const update = (subject: string | null, lines: (string | null | undefined | false)[]): void => {
+    const news = lines.filter((line) => typeof line === 'string');
+    for (const line of news) if (!told.get(subject)?.includes(line)) tell(line + tagOf(subject));
+    told.set(subject, news);
   };
+  return (station, { alarms, session, study, library: { busyWith, clipCount } }) => {
+    update(station, [
+      ...alarms,
+      study && `Running the study "${study.name}".`,
+      session?.recordingId && `Recording session ${session.recordingId}.`,
+    ]);
+    if (session?.inStudy) return;
+    update(null, [
+      busyWith
+        ? `${busyWith.split(':')[0]}. The stream starts with the first clip.`
+        : clipCount > 0 && `Clips ready: ${clipCount}.`,
+    ]);
+  };
+}
+
+function tagOf(station: string | null): string {
+  return station === null || station === MAIN_STATION ? '' : ` [${station}]`;
 }
 
 function parseParticipant(code: string): string {

@@ -1,13 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { TrackerAddress } from '../station/sources/tracker.js';
+import { parseTrackerAddress, USUAL_TRACKER } from '../station/station-spec.js';
 import { numberFrom, parseSeed } from './command.js';
-
-const USUAL_TRACKER: TrackerAddress = { host: '127.0.0.1', port: 50020 };
 
 export function addTrackerOption(command: Command): Command {
   return command.addOption(
     new Option('--pupil <host:port>', 'where Pupil Remote listens')
-      .argParser(parseTrackerAddress)
+      .argParser(asArgument(parseTrackerAddress))
       .default(USUAL_TRACKER, `${USUAL_TRACKER.host}:${USUAL_TRACKER.port}`),
   );
 }
@@ -27,11 +25,13 @@ export function addEngineOptions(command: Command): Command {
     .option('--seed <n>', 'fixes every random choice', parseSeed);
 }
 
-/** Takes `host:port`, either one alone, or the `tcp://` form that Pupil's own examples use. */
-export function parseTrackerAddress(text: string): TrackerAddress {
-  const match = /^(?:tcp:\/\/)?(?:(\d+)|([\w.-]*)(?::(\d+))?)$/i.exec(text.trim());
-  const port = Number(match?.[1] ?? match?.[3] ?? USUAL_TRACKER.port);
-  if (!match || port < 1 || port > 65535)
-    throw new InvalidArgumentError('Write it as host:port, such as 127.0.0.1:50020.');
-  return { host: match[2] || USUAL_TRACKER.host, port };
+/** Makes a parser's error one of wrong usage. */
+export function asArgument<Value>(parse: (text: string) => Value): (text: string) => Value {
+  return (text) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      throw new InvalidArgumentError((error as Error).message);
+    }
+  };
 }

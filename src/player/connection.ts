@@ -1,27 +1,30 @@
 import { io, type Socket } from 'socket.io-client';
 import type { Consent, FromViewer, PlayerReport, Timeline, ToViewer } from '../server/messages.js';
+import { stationName } from './elements.js';
 import { StationClock } from './station-clock.js';
 
-const STORAGE_KEY = 'fovea-viewing';
+const STORAGE_KEY = `fovea-viewing-${stationName}`;
 const CLOCK_EVERY_MS = 20_000;
 /** After a longer break, the person at the screen may not be the one who agreed. */
 const CONSENT_OUTLASTS_MS = 120_000;
 
 interface Viewing {
-  key: string;
+  /** Null until the station has answered. */
+  key: string | null;
   consent: Consent;
-  disclosure: string;
+  /** What the viewer agreed to. Null in a study, whose sessions are not begun again. */
+  terms: string | null;
   seenAtMs: number;
 }
 
 export interface ConnectionListeners {
   onJoined(timeline: Timeline): void;
-  onLeft(notice: string): void;
+  onLeft(notice: string | null): void;
 }
 
 /** This page's claim on the station's stream, which outlives a reload, a dropped socket and a server restart. */
 export class Connection {
-  readonly socket: Socket<ToViewer, FromViewer> = io({
+  readonly socket: Socket<ToViewer, FromViewer> = io(`/viewer/${stationName}`, {
     transports: ['websocket'],
     reconnectionDelay: 250,
     reconnectionDelayMax: 1000,
@@ -29,20 +32,18 @@ export class Connection {
   readonly clock = new StationClock(() => this.socket.emitWithAck('clock'));
   joined = false;
   private viewing: Viewing | null = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? 'null');
-  private disclosure = '';
+  private terms: string | null = null;
 
   constructor(private readonly listeners: ConnectionListeners) {
-    // A request that the socket drops is made again when it reconnects.
-    const ignoreDrop = (): void => {};
     this.socket.on('connect', () => this.rejoin().catch(ignoreDrop));
     this.socket.on('disconnect', () => {
       if (this.joined) this.remember(this.viewing);
       this.joined = false;
     });
     this.socket.on('replaced', () => this.leave('The stream has moved to another window.'));
-    this.socket.on('state', ({ session, disclosure }) => {
-      this.disclosure = disclosure;
-      if (this.joined && !session) this.leave('That viewing has ended. Thank you.');
+    this.socket.on('state', ({ session, disclosure, study }) => {
+      this.terms = study ? null : disclosure;
+      if (this.joined && !session) this.leave(null);
     });
     addEventListener('pagehide', () => this.joined && this.remember(this.viewing));
     setInterval(() => this.socket.connected && this.clock.sync().catch(ignoreDrop), CLOCK_EVERY_MS);
@@ -53,11 +54,16 @@ export class Connection {
     return this.viewing !== null;
   }
 
+  get key(): string | undefined {
+    return this.viewing?.key ?? undefined;
+  }
+
   async begin(consent: Consent): Promise<void> {
-    await this.clock.sync();
-    const timeline = await this.socket.emitWithAck('begin', consent);
-    const { disclosure } = this;
-    this.remember({ key: timeline.key, consent: { ...consent, setUp: false }, disclosure, seenAtMs: 0 });
+    const viewing = { key: null, consent: { ...consent, setUp: false }, terms: this.terms, seenAtMs: 0 };
+    this.remember(viewing);
+    const timeline = await this.socket.emitWithAck('begin', consent).catch(ignoreDrop);
+    if (!timeline) return this.leave('The stream could not start.');
+    this.remember({ ...viewing, key: timeline.key });
     this.join(timeline);
   }
 
@@ -66,14 +72,17 @@ export class Connection {
   }
 
   private async rejoin(): Promise<void> {
+    const { viewing } = this;
     await this.clock.sync();
-    if (!this.viewing) return;
-    const { key, consent, disclosure, seenAtMs } = this.viewing;
-    const answer = await this.socket.emitWithAck('resume', key);
+    if (!viewing || viewing !== this.viewing) return;
+    const answer = await this.socket.emitWithAck('resume', viewing.key ?? '');
     if (typeof answer === 'object') return this.join(answer);
-    const stillAgreed = Date.now() - seenAtMs < CONSENT_OUTLASTS_MS && disclosure === this.disclosure;
-    if (answer === 'unknown' && stillAgreed) return this.begin(consent);
-    this.leave('That viewing has ended.');
+    const stillAgreed =
+      Date.now() - viewing.seenAtMs < CONSENT_OUTLASTS_MS &&
+      viewing.terms !== null &&
+      viewing.terms === this.terms;
+    if (answer === 'unknown' && stillAgreed) return this.begin(viewing.consent);
+    this.leave(answer === 'unknown' ? 'Fovea was restarted, and that viewing has ended.' : null);
   }
 
   private join(timeline: Timeline): void {
@@ -81,7 +90,7 @@ export class Connection {
     this.listeners.onJoined(timeline);
   }
 
-  private leave(notice: string): void {
+  private leave(notice: string | null): void {
     this.joined = false;
     this.remember(null);
     this.listeners.onLeft(notice);
@@ -92,3 +101,6 @@ export class Connection {
     sessionStorage.setItem(STORAGE_KEY, JSON.stringify(this.viewing));
   }
 }
+
+/** A request that the socket drops is made again when it reconnects. */
+function ignoreDrop(): void {}

@@ -1,14 +1,9 @@
 import { creditLine } from '../fvid/credit.js';
 import type { Credit } from '../fvid/footage.js';
-import type { StationAction, StationState } from '../server/messages.js';
+import type { StationAction, ViewerState } from '../server/messages.js';
 import { bindKeys, byId, say } from './elements.js';
 
 const IDLE_MS = 2500;
-
-export interface ControlListeners {
-  onPauseChanged(): void;
-  act(action: StationAction): void;
-}
 
 export function enterFullScreen(): void {
   // A browser may refuse, and the stream then plays in its window.
@@ -18,22 +13,28 @@ export function enterFullScreen(): void {
 /** The bar over the picture, which fades while the pointer rests. */
 export class Controls {
   paused = false;
+  private isEnding = false;
   private idleTimer = 0;
 
-  constructor(video: HTMLVideoElement, { onPauseChanged, act }: ControlListeners) {
+  constructor(video: HTMLVideoElement, act: (action: StationAction) => void) {
     byId('pause').onclick = () => {
       this.setPaused(!this.paused);
-      onPauseChanged();
+      act({ name: this.paused ? 'pause' : 'resume' });
     };
     const volume = byId<HTMLInputElement>('volume');
     volume.oninput = () => (video.volume = volume.valueAsNumber);
     byId('full-screen').onclick = () =>
       document.fullscreenElement ? void document.exitFullscreen() : enterFullScreen();
     // A window of its own, since a tab would hide the stream and so pause it.
-    byId('dashboard').onclick = () => open('/dashboard', 'fovea-dashboard', 'popup,width=1280,height=860');
+    byId('dashboard').onclick = () =>
+      open(`/dashboard${location.search}`, 'fovea-dashboard', 'popup,width=1280,height=860');
     byId('set-up').onclick = () => act({ name: 'setup-begin' });
     byId('hand-back').onclick = () => act({ name: 'hand-back' });
-    byId('end').onclick = () => act({ name: 'end' });
+    // Twice, since a stray key must not end a participant's session.
+    byId('end').onclick = () => {
+      if (this.isEnding) act({ name: 'end' });
+      this.setEnding(!this.isEnding);
+    };
     bindKeys({ ' ': 'pause', f: 'full-screen', d: 'dashboard', u: 'set-up', e: 'end' });
     for (const event of ['pointermove', 'pointerdown', 'keydown']) addEventListener(event, () => this.wake());
   }
@@ -44,12 +45,18 @@ export class Controls {
   }
 
   /** Null when nobody is viewing. */
-  render(state: StationState | null): void {
+  render(state: ViewerState | null): void {
     byId('controls').hidden = !state || state.setup !== null;
-    byId('set-up').hidden = state?.stream.source !== 'pupil';
+    byId('set-up').hidden = !state?.isOperatorHere || state.stream.source !== 'pupil';
+    // It would show a participant their condition.
+    byId('dashboard').hidden = !state?.isOperatorHere || state.session?.inStudy === true;
     byId('hand-back').hidden = !state?.pointerTookOver;
-    say('source-label', state && !state.setup ? state.sourceLabel : null);
-    byId('source-label').classList.toggle('lasting', state?.stream.source !== 'pupil');
+    const isBlind = state?.session?.inStudy && state.stream.source === 'pupil';
+    say('source-label', state && !state.setup && !isBlind ? state.sourceLabel : null);
+    byId('source-label').classList.toggle(
+      'lasting',
+      state?.stream.source !== 'pupil' && !(state?.session?.inStudy && state.stream.source === 'pointer'),
+    );
   }
 
   showCredit(credit: Credit | null): void {
@@ -59,6 +66,14 @@ export class Controls {
   wake(): void {
     document.body.classList.remove('idle');
     clearTimeout(this.idleTimer);
-    this.idleTimer = window.setTimeout(() => document.body.classList.add('idle'), IDLE_MS);
+    this.idleTimer = window.setTimeout(() => {
+      document.body.classList.add('idle');
+      this.setEnding(false);
+    }, IDLE_MS);
+  }
+
+  private setEnding(isEnding: boolean): void {
+    this.isEnding = isEnding;
+    say('end', isEnding ? 'Press again to end' : 'End');
   }
 }

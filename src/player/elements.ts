@@ -1,3 +1,5 @@
+export const stationName = new URLSearchParams(location.search).get('station') ?? 'main';
+
 export function byId<Element extends HTMLElement = HTMLElement>(id: string): Element {
   return document.getElementById(id) as Element;
 }
@@ -10,7 +12,7 @@ export function say(id: string, text: string | null): void {
   if (element.textContent !== (text ?? '')) element.textContent = text;
 }
 
-/** Lets a letter press the first of these buttons that is on offer. */
+/** Lets each key press its button, while that is on offer. */
 export function bindKeys(buttonIds: Record<string, string>): void {
   addEventListener('keydown', (event) => {
     const id = buttonIds[event.key.toLowerCase()];

@@ -1,4 +1,4 @@
-import type { CheckResult, SetupState, StationAction, StationState } from '../server/messages.js';
+import type { CheckResult, SetupState, StationAction, ViewerState } from '../server/messages.js';
 import { bindKeys, byId, say } from './elements.js';
 
 /** Behind the instructions and targets: a middling grey keeps the pupil near its size when viewing. */
@@ -21,7 +21,7 @@ export class SetupScreen {
     bindKeys({ enter: 'setup-next', s: 'setup-skip', c: 'setup-resize', q: 'setup-quit' });
   }
 
-  render(state: StationState | null): void {
+  render(state: ViewerState | null): void {
     const setup = state?.setup ?? null;
     byId('setup').hidden = !setup;
     this.renderStimulus(setup);
@@ -30,14 +30,22 @@ export class SetupScreen {
     // The keys still work while the card makes way for a stimulus.
     byId('setup').style.visibility = setup.target || setup.flat !== null ? 'hidden' : '';
     say('setup-title', setup.title);
-    say('setup-instruction', setup.instruction);
+    say(
+      'setup-instruction',
+      setup.step === 'screen' && !state.isOperatorHere
+        ? 'The operator enters this on the dashboard.'
+        : setup.instruction,
+    );
     say('setup-result', setup.result && describe(setup.result));
     byId('setup-result').className = setup.status;
     say('setup-next-label', setup.nextLabel);
-    byId('setup-next').hidden = setup.status === 'running';
-    byId('setup-skip').hidden = byId('setup-quit').hidden = setup.step === null;
-    byId('setup-resize').hidden = setup.step !== 'connection' && setup.step !== null;
-    this.renderForm(setup);
+    const waitsForOperator = setup.step === 'screen' && !state.isOperatorHere;
+    byId('setup-next').hidden = setup.status === 'running' || waitsForOperator;
+    byId('setup-skip').hidden = setup.step === null;
+    byId('setup-quit').hidden = setup.step === null || !state.isOperatorHere;
+    byId('setup-resize').hidden =
+      !state.isOperatorHere || (setup.step !== 'connection' && setup.step !== null);
+    this.renderForm(setup.step === 'screen' && !waitsForOperator, setup);
     this.renderSurfaces(setup.step === 'tags' ? (state.tracker?.surfaces ?? []) : []);
     byId('setup-summary').replaceChildren(
       ...(setup.step === null ? (state.session?.checks ?? []) : []).map((check) =>
@@ -63,9 +71,9 @@ export class SetupScreen {
     byId('target').style.top = `${100 * setup.target.y}%`;
   }
 
-  private renderForm(setup: SetupState): void {
-    const opens = this.form.hidden && setup.step === 'screen';
-    this.form.hidden = setup.step !== 'screen';
+  private renderForm(isShown: boolean, setup: SetupState): void {
+    const opens = this.form.hidden && isShown;
+    this.form.hidden = !isShown;
     if (!opens) return;
     this.field('widthCm').value = String(setup.screen?.widthCm ?? '');
     this.field('distanceCm').value = String(setup.screen?.distanceCm ?? '');

@@ -15,6 +15,7 @@ import type {
 } from '../station/state.js';
 
 export type * from '../station/state.js';
+export type * from './api-messages.js';
 
 /** The answer to `GET /media/<hash>`. */
 export interface MediaDescription {
@@ -22,8 +23,12 @@ export interface MediaDescription {
   credit: Credit | null;
 }
 
+/** `isOperatorHere` on loopback, where one person may be both at one screen. */
+export type ViewerState = StationState & { isOperatorHere: boolean };
+
+/** The namespace `/viewer/<station>`. */
 export interface ToViewer {
-  state(state: StationState): void;
+  state(state: ViewerState): void;
   segment(segment: Segment): void;
   prefetch(entry: { hash: string; frame: number }): void;
   /** Another window took the stream. */
@@ -32,14 +37,16 @@ export interface ToViewer {
 
 export interface FromViewer {
   clock(answer: (clockS: number) => void): void;
-  begin(consent: Consent, answer: (timeline: Timeline) => void): void;
+  begin(consent: Consent, answer: (timeline: Timeline | null) => void): void;
   /** Joins again after a reload or a dropped socket. A session that this server never ran is `unknown`. */
   resume(key: string, answer: (timeline: Timeline | 'ended' | 'unknown') => void): void;
   report(report: PlayerReport): void;
   action(action: StationAction): void;
+  /** Leaves the last session's summary for the start screen. */
+  ready(): void;
 }
 
-/** The namespace `/mirror`: the dashboard's copy of the picture. */
+/** The namespace `/mirror/<station>`: the dashboard's copy of the picture. */
 export interface ToMirror {
   timeline(timeline: Timeline | null): void;
   segment(segment: Segment): void;
@@ -47,7 +54,7 @@ export interface ToMirror {
   playhead(streamS: number | null): void;
 }
 
-/** The namespace `/operator`. */
+/** The namespace `/operator/<station>`. */
 export interface ToOperator {
   state(state: StationState): void;
   position(position: Position): void;
@@ -57,6 +64,24 @@ export interface ToOperator {
   outlook(outlook: Outlook): void;
   evidence(evidence: Evidence): void;
   cut(cut: Cut): void;
+}
+
+export interface StationSummary {
+  name: string;
+  viewerPath: string;
+  participant: string | null;
+  isViewing: boolean;
+  hasAlarm: boolean;
+}
+
+/** The namespace `/stations`. */
+export interface ToOverview {
+  stations(stations: StationSummary[]): void;
+}
+
+export interface FromOverview {
+  /** `spec` is as for `--station`. The answer is the reason for a refusal, or null. */
+  add(spec: string, answer: (refusal: string | null) => void): void;
 }
 
 export interface FromOperator {

@@ -1,8 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Namespace } from 'socket.io';
 import type { Cut, Moment } from '../engine/messages.js';
 import { STEPS_PER_S } from '../gaze/step.js';
 import type { Station } from '../station/station.js';
-import type { FromOperator, ToMirror, ToOperator } from './messages.js';
+import { parseStationSpec } from '../station/station-spec.js';
+import type { Hub } from './hub.js';
+import type {
+  FromOperator,
+  FromOverview,
+  StationState,
+  StationSummary,
+  ToMirror,
+  ToOperator,
+  ToOverview,
+} from './messages.js';
 import { operatorActionSchema } from './schemas.js';
 
 const KEPT_MOMENTS = 30 * STEPS_PER_S;
@@ -33,6 +44,40 @@ export function serveOperators(operators: Namespace<FromOperator, ToOperator>, s
     socket.on('action', (message) => {
       const action = operatorActionSchema.safeParse(message).data;
       if (action) station.act(action);
+    });
+  });
+}
+
+export function serveOverview(overview: Namespace<FromOverview, ToOverview>, hub: Hub): void {
+  const summaries = new Map<string, StationSummary>();
+  const follow = (station: Station): void => {
+    const { name } = station;
+    const update = ({ session, alarms }: StationState): void => {
+      const summary = {
+        name,
+        viewerPath: hub.viewerPath(name),
+        participant: session?.participant ?? null,
+        isViewing: session !== null,
+        hasAlarm: alarms.length > 0,
+      };
+      if (isDeepStrictEqual(summary, summaries.get(name))) return;
+      overview.emit('stations', [...summaries.set(name, summary).values()]);
+    };
+    update(station.on('state', update).state());
+  };
+  hub.stations.forEach(follow);
+  hub.on('station', follow);
+
+  overview.on('connection', (socket) => {
+    socket.emit('stations', [...summaries.values()]);
+    socket.on('add', async (spec, answer) => {
+      if (typeof spec !== 'string' || typeof answer !== 'function') return;
+      try {
+        await hub.addStation(parseStationSpec(spec));
+        answer(null);
+      } catch (error) {
+        answer((error as Error).message);
+      }
     });
   });
 }

@@ -1,66 +1,79 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { isIPv6 } from 'node:net';
+import { networkInterfaces } from 'node:os';
 import { openForecaster } from '../lstm/forecaster.js';
 import { ClipFeed, type ClipFeedOptions } from '../station/clip-feed.js';
 import { type EngineChoices, resolveChoices } from '../station/engine-choices.js';
-import { chooseSource, type SourceOptions, trackerAnswers } from '../station/sources/choose.js';
 import type { StationState } from '../station/state.js';
-import { Station, type StationParts } from '../station/station.js';
-import { type RunningServer, serve } from './server.js';
+import { MAIN_STATION, type StationSpec } from '../station/station-spec.js';
+import { Access } from './access.js';
+import { Hub, type HubOptions } from './hub.js';
+import { serve } from './server.js';
 
-const LOOK_FOR_TRACKER_MS = 2000;
-
-export interface PlayOptions
-  extends
-    ClipFeedOptions,
-    SourceOptions,
-    EngineChoices,
-    Pick<StationParts, 'seed' | 'participant' | 'recordCapture'> {
+export interface PlayOptions extends ClipFeedOptions, HubOptions, EngineChoices {
+  /** The address to listen on. Any but loopback turns tokens on. */
+  host?: string;
   port: number;
+  /** By default there is one, called `main`. */
+  stations?: StationSpec[];
+  /** A study's id for every station, or null for free viewing. By default each goes on as it was left. */
+  study?: string | null;
   model?: string;
-  onState?(state: StationState): void;
-  onWarning?(line: string): void;
+  onState?(station: string, state: StationState): void;
 }
 
-export interface Playing extends RunningServer {
-  state(): StationState;
+export interface Playing {
+  /** Without a path or a token. */
+  url: string;
+  dashboard: string;
+  stations: { name: string; viewer: string; state(): StationState }[];
+  close(): Promise<void>;
 }
 
-/** Opens a station and serves it. Clips are ingested meanwhile. */
+/** Opens the stations and serves them. Clips are ingested meanwhile. */
 export async function play(options: PlayOptions): Promise<Playing> {
-  const { home, onState, onWarning } = options;
+  const {
+    home,
+    host = '127.0.0.1',
+    port,
+    stations = [{ name: MAIN_STATION }],
+    study,
+    onState,
+    onWarning,
+  } = options;
   const feed = new ClipFeed(options);
-  const [choices, forecaster, source] = await Promise.all([
+  const access = new Access(host, home);
+  const [choices, forecaster] = await Promise.all([
     resolveChoices(options, home),
     openForecaster(options.model, home),
-    chooseSource(options, feed.isDemo),
   ]);
-  const station = new Station({ ...options, policy: undefined, ...choices, feed, forecaster }, source);
-  const server = await serve(station, options.port).catch(async (error: unknown) => {
-    await station.close();
-    throw error;
-  });
-  if (onState) station.on('state', onState);
+  const hub = new Hub(feed, access, { ...choices, forecaster }, options);
+  hub.on('station', (station) => station.on('state', (state) => onState?.(station.name, state)));
   if (onWarning) feed.on('warning', onWarning);
-  feed.start();
-
-  const stopping = new AbortController();
-  if (source !== 'tracker' && !options.source && !options.viewer) {
-    awaitTracker(station, options, stopping.signal).catch(
-      (error: Error) => stopping.signal.aborted || onWarning?.(error.message),
-    );
+  try {
+    for (const station of stations) await hub.addStation(station);
+    if (study !== undefined) await hub.runStudy(study);
+    const server = await serve(hub, access, { host, port });
+    feed.start();
+    const url = `http://${reachableName(host)}:${server.port}`;
+    return {
+      url,
+      dashboard: url + access.dashboardPath(),
+      stations: [...hub.stations].map(([name, station]) => ({
+        name,
+        viewer: url + access.viewerPath(name),
+        state: () => station.state(),
+      })),
+      close: async () => void (await Promise.all([hub.close(), server.close()])),
+    };
+  } catch (error) {
+    await hub.close();
+    throw error;
   }
-  return {
-    url: server.url,
-    state: () => station.state(),
-    async close() {
-      stopping.abort();
-      await Promise.all([station.close(), server.close()]);
-    },
-  };
 }
 
-/** Capture may be started after Fovea. */
-async function awaitTracker(station: Station, { pupil }: SourceOptions, signal: AbortSignal): Promise<void> {
-  do await sleep(LOOK_FOR_TRACKER_MS, undefined, { signal });
-  while (!((await trackerAnswers(pupil)) && !signal.aborted && station.useTracker()));
+/** "Every address" is no address to type into another machine's browser. */
+function reachableName(host: string): string {
+  if (host !== '0.0.0.0' && host !== '::') return isIPv6(host) ? `[${host}]` : host;
+  const addresses = Object.values(networkInterfaces()).flat();
+  return addresses.find((address) => address?.family === 'IPv4' && !address.internal)?.address ?? '127.0.0.1';
 }

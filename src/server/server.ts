@@ -1,59 +1,96 @@
 import type { AddressInfo } from 'node:net';
 import Fastify from 'fastify';
-import { Server, type Socket } from 'socket.io';
+import { type Namespace, Server, type Socket } from 'socket.io';
 import type { Station } from '../station/station.js';
-import { isOwnRequest, SECURITY_HEADERS } from './access.js';
-import { serveMirrors, serveOperators } from './operator-socket.js';
+import type { Access, Role } from './access.js';
+import { addApi } from './api/index.js';
+import { addGate } from './gate.js';
+import type { Hub } from './hub.js';
+import { serveMirrors, serveOperators, serveOverview } from './operator-socket.js';
 import { addMedia, addPages } from './routes.js';
 import { serveViewers } from './viewer-socket.js';
 
 const MAX_MESSAGE_BYTES = 16_384;
 const MAX_MESSAGES_PER_S = 2000;
+const LISTEN_FIXES: Record<string, string> = {
+  EADDRINUSE: 'the port is in use. Choose another with --port, or use --port 0 for any free one.',
+  EACCES: 'the port needs special rights. Choose one above 1023 with --port.',
+  EADDRNOTAVAIL: "that is not this machine's address. Use --host 0.0.0.0 for all of its addresses.",
+  ENOTFOUND: "that is not this machine's address. Use --host 0.0.0.0 for all of its addresses.",
+};
 
 export interface RunningServer {
-  url: string;
+  port: number;
   close(): Promise<void>;
 }
 
-/** Serves a station's pages on loopback. Port 0 takes any free one. */
-export async function serve(station: Station, port: number): Promise<RunningServer> {
+/** Serves a hub's pages. Port 0 takes any free one. */
+export async function serve(
+  hub: Hub,
+  access: Access,
+  address: { host: string; port: number },
+): Promise<RunningServer> {
   const app = Fastify({ forceCloseConnections: true, routerOptions: { ignoreTrailingSlash: true } });
-  app.addHook('onRequest', async (request, reply) => {
-    reply.headers(SECURITY_HEADERS);
-    if (!isOwnRequest(request.headers))
-      return reply.code(403).send('Fovea answers only its own pages, on this machine.');
-  });
+  addGate(app, access, () => hub.stationNames());
   addPages(app);
-  app.register(async (scope) => addMedia(scope, station.library));
+  app.get('/health', () => health(hub));
+  app.register(async (scope) => addMedia(scope, hub.feed.library));
+  app.register(async (scope) => addApi(scope, hub));
 
+  const viewerRoles = (): Role[] => hub.stationNames().map((name): Role => `viewer-${name}`);
   const sockets = new Server(app.server, {
     transports: ['websocket'],
     serveClient: false,
     maxHttpBufferSize: MAX_MESSAGE_BYTES,
-    allowRequest: (request, answer) => answer('Foreign page', isOwnRequest(request.headers)),
+    allowRequest: ({ headers }, answer) =>
+      answer('Refused', access.isOwnRequest(headers) && access.allows(headers, viewerRoles())),
   });
-  serveViewers(sockets.of('/').on('connection', limitRate), station);
-  serveOperators(sockets.of('/operator').on('connection', limitRate), station);
-  serveMirrors(sockets.of('/mirror').on('connection', limitRate), station);
+  const namespace = (name: string, role: Role): Namespace =>
+    sockets
+      .of(name)
+      .use(({ request }, next) =>
+        next(access.allows(request.headers, [role]) ? undefined : new Error('Refused')),
+      )
+      .on('connection', limitRate);
+  const attach = (station: Station): void => {
+    const { name } = station;
+    serveViewers(namespace(`/viewer/${name}`, `viewer-${name}`), station, access.isLoopback);
+    serveOperators(namespace(`/operator/${name}`, 'operator'), station);
+    serveMirrors(namespace(`/mirror/${name}`, 'operator'), station);
+  };
+  hub.stations.forEach(attach);
+  hub.on('station', attach);
+  serveOverview(namespace('/stations', 'operator'), hub);
 
   try {
-    await app.listen({ host: '127.0.0.1', port });
+    await app.listen(address);
   } catch (error) {
-    const reason = { EADDRINUSE: 'is in use', EACCES: 'needs special rights' }[
-      (error as NodeJS.ErrnoException).code!
-    ];
-    if (!reason) throw error;
-    throw new Error(`Port ${port} ${reason}. Choose another with --port, or use --port 0 for any free one.`, {
-      cause: error,
-    });
+    await app.close();
+    const fix = LISTEN_FIXES[(error as NodeJS.ErrnoException).code ?? ''];
+    throw fix
+      ? new Error(`Cannot serve on ${address.host}:${address.port}: ${fix}`, { cause: error })
+      : error;
   }
   return {
-    url: `http://127.0.0.1:${(app.server.address() as AddressInfo).port}`,
+    port: (app.server.address() as AddressInfo).port,
     close: async () => {
       // Closing the transport, unlike disconnecting, leaves pages trying to reconnect.
       sockets.engine.close();
       await app.close();
     },
+  };
+}
+
+function health(hub: Hub): object {
+  const stations = [...hub.stations].map(([name, station]) => {
+    const { stream, session, alarms } = station.state();
+    return { name, source: stream.source, playing: session?.held === null, alarms };
+  });
+  return {
+    ok: true,
+    clips: hub.feed.clips.length,
+    ingesting: !hub.feed.isSettled || hub.feed.progress !== null,
+    stations,
   };
 }
 

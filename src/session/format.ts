@@ -36,6 +36,8 @@ export interface SessionAbout {
   /** The labels that reports split by. */
   groups?: string[];
   station?: string;
+  /** Sessions whose eyes this one replays, and which it is erased with. */
+  derivedFrom?: string[];
   study?: StudyPlace;
   engineVersion: number;
   seed: number;

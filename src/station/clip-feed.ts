@@ -5,7 +5,7 @@ import type { Home } from '../files/home.js';
 import type { Clip } from '../fvid/footage.js';
 import { ingest, type IngestOptions, type IngestProgress } from '../library/ingest.js';
 import { Library } from '../library/library.js';
-import { scanSources } from '../library/scan.js';
+import { scanSources, type Skipped } from '../library/scan.js';
 import { prepareDemo } from './demo-library.js';
 
 const DEFAULT_FOLDER = 'clips';
@@ -63,7 +63,7 @@ export class ClipFeed extends EventEmitter<ClipFeedEvents> {
   }
 
   start(): void {
-    this.enqueue(() => (this.isDemo ? this.drawDemo() : this.ingestFolder()));
+    this.enqueue(() => (this.isDemo ? this.drawDemo() : this.ingestOwn()));
     this.poller = setInterval(() => this.poll(), POLL_MS);
     if (!this.folder) return;
     const cannotWatch = (error: Error): void =>
@@ -79,6 +79,15 @@ export class ClipFeed extends EventEmitter<ClipFeedEvents> {
     }
   }
 
+  /** Ingests what was dropped on the dashboard, after any ingest that is running. */
+  ingestUploads(): Promise<{ skipped: Skipped[] }> {
+    return new Promise((resolve, reject) => {
+      this.enqueue(() =>
+        this.ingestFolders([this.options.home.uploads]).then((skipped) => resolve({ skipped }), reject),
+      );
+    });
+  }
+
   async close(): Promise<void> {
     clearInterval(this.poller);
     this.watcher?.close();
@@ -90,7 +99,7 @@ export class ClipFeed extends EventEmitter<ClipFeedEvents> {
   private poll(): void {
     if (this.folderChangedMs !== null && performance.now() - this.folderChangedMs > FOLDER_AT_REST_MS) {
       this.folderChangedMs = null;
-      this.enqueue(() => this.ingestFolder());
+      this.enqueue(() => this.ingestOwn());
     }
     try {
       this.readIndex();
@@ -121,10 +130,17 @@ export class ClipFeed extends EventEmitter<ClipFeedEvents> {
     });
   }
 
-  private async ingestFolder(): Promise<void> {
-    if (!this.folder) return this.readIndex();
+  private async ingestOwn(): Promise<void> {
+    const folders = [this.folder, this.options.home.uploads]
+      .filter((folder) => folder !== null)
+      .filter(existsSync);
+    if (folders.length > 0) await this.ingestFolders(folders);
+    else this.readIndex();
+  }
+
+  private async ingestFolders(folders: string[]): Promise<Skipped[]> {
     try {
-      const { skipped } = await ingest([this.folder], {
+      const { skipped } = await ingest(folders, {
         ...this.options,
         background: true,
         signal: this.stopping.signal,
@@ -137,6 +153,7 @@ export class ClipFeed extends EventEmitter<ClipFeedEvents> {
         },
       });
       for (const { source, reason } of skipped) this.warn(`Skipped ${source}: ${reason}`);
+      return skipped;
     } finally {
       this.arriving.clear();
       this.indexStamp = '';
@@ -152,7 +169,9 @@ export class ClipFeed extends EventEmitter<ClipFeedEvents> {
       .join();
     if (stamp === this.indexStamp) return;
     this.indexStamp = stamp;
-    this.indexed = this.library.clips({ under: folder, allowFlashing });
+    this.indexed = (folder ? [folder, home.uploads] : [undefined]).flatMap((under) =>
+      this.library.clips({ under, allowFlashing }),
+    );
     this.publish();
   }
 

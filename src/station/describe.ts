@@ -1,63 +1,84 @@
 import type { ClipFeed } from './clip-feed.js';
+import type { EyeSwitch } from './eye-switch.js';
 import type { LiveSession } from './live-session.js';
-import type { LiveSource } from './sources/source.js';
-import type { StationState } from './state.js';
+import type { Programme } from './programme.js';
+import type { SessionState, StationState } from './state.js';
 import type { TrackerDesk } from './tracker-desk.js';
 
 const NAMED_CLIPS = 3;
 
-export interface StationFacts {
+export interface StationFacts extends Pick<StationState, 'next' | 'last'> {
   feed: ClipFeed;
+  programme: Programme;
   session: LiveSession | null;
   desk: TrackerDesk | null;
-  source: LiveSource;
-  /** The source that each session starts with. */
-  ownSource: LiveSource;
-  participant: string | null;
+  eyes: EyeSwitch;
   recordCapture?: boolean;
   faults: Iterable<string>;
 }
 
 /** Puts a station's state into the words that its pages show. */
 export function describeStation(facts: StationFacts): StationState {
-  const { feed, session, desk, source, ownSource, participant } = facts;
-  const { clips } = feed;
-  const banned = clips.filter(({ id }) => session?.bannedIds.has(id));
-  const broken = clips.filter(({ id }) => session?.brokenIds.has(id));
+  const { feed, session, desk, eyes, next, last, programme } = facts;
+  const clips = session?.plan.clips ?? feed.clips;
+  const broken = clips.filter(({ id }) => session?.brokenIds.has(id)).map(({ title }) => title);
+
+  const isEmpty = clips.length === 0 && feed.isSettled && !feed.progress;
   return {
-    stream: source.info,
-    sourceLabel: source.label,
+    stream: eyes.current.info,
+    sourceLabel: eyes.current.label + (eyes.current.yields ? ': move the pointer to take over' : ''),
     disclosure: disclosure(facts),
-    pointerTookOver: source !== ownSource,
+    pointerTookOver: eyes.current !== eyes.own,
     tracker: desk?.source.status ?? null,
-    participant,
-    session: session && {
-      key: session.key,
-      recordingId: session.recordingId,
-      participant: session.participant,
-      held: session.playhead.held,
-      bannedClips: banned.map(({ id, title }) => ({ id, title })),
-      checks: desk?.checks ?? [],
-    },
+    study: programme.study,
+    next,
+    last,
+    session: session && describeSession(session, facts),
     setup: desk?.guide?.state() ?? null,
     library: { isDemo: feed.isDemo, clipCount: clips.length - broken.length, busyWith: busyWith(feed) },
     alarms: [
       ...facts.faults,
       ...(desk?.alarms() ?? []),
-      ...libraryAlarms(
-        feed,
-        broken.map(({ title }) => title),
-      ),
+      ...(isEmpty
+        ? [
+            'There is nothing to play. Add videos on the Library page; the terminal says why any were skipped.',
+          ]
+        : []),
+      ...(broken.length > 0 ? [brokenAlarm(broken)] : []),
     ],
   };
 }
 
-function disclosure({ ownSource, desk, recordCapture }: StationFacts): string {
+function describeSession(session: LiveSession, { feed, desk }: StationFacts): SessionState {
+  const { key, plan, record, playhead, script, paused } = session;
+  const banned = (plan.clips ?? feed.clips).filter(({ id }) => session.bannedIds.has(id));
+  return {
+    key,
+    recordingId: record.isRecording ? record.id : null,
+    participant: plan.participant,
+    groups: plan.groups,
+    condition: plan.study?.condition ?? null,
+    inStudy: plan.study !== null,
+    canSteer: !script?.showsClipsWhole,
+    paused,
+    held: playhead.held,
+    stopAtS: script?.stopAtS() ?? null,
+    question: script?.question() ?? null,
+    bannedClips: banned.map(({ id, title }) => ({ id, title })),
+    checks: desk?.checks ?? [],
+  };
+}
+
+function disclosure({ eyes, desk, recordCapture, programme: { study } }: StationFacts): string {
   const video =
     desk && recordCapture
       ? ', while Pupil Capture records its eye and scene cameras'
       : ', but no camera picture';
-  return `Fovea chooses each clip by ${ownSource.measures}, and stores those measurements and the clips shown on this computer${video}.`;
+  const stored = `stores those measurements${study?.asksQuestions ? ', your ratings' : ''} and the clips shown on this computer${video}`;
+  const orPointer = eyes.own.yields ? ', or by where you point once you move the pointer' : '';
+  if (!study) return `Fovea chooses each clip by ${eyes.own.measures}${orPointer}, and ${stored}.`;
+  const adapts = study.mode === 'stream' ? ', may choose clips by it,' : '';
+  return `For this study, Fovea measures ${eyes.own.measures}${adapts} and ${stored}.`;
 }
 
 function busyWith({ progress, isDemo }: ClipFeed): string | null {
@@ -71,12 +92,7 @@ function busyWith({ progress, isDemo }: ClipFeed): string | null {
   return `${work}: ${Math.floor(100 * progress.share)}%`;
 }
 
-function libraryAlarms(feed: ClipFeed, brokenTitles: string[]): string[] {
-  if (feed.clips.length === 0 && feed.isSettled)
-    return ['There is nothing to play. The terminal says why each video was skipped.'];
-  if (brokenTitles.length === 0) return [];
-  const more = brokenTitles.length > NAMED_CLIPS ? ` and ${brokenTitles.length - NAMED_CLIPS} more` : '';
-  return [
-    `The browser could not play ${brokenTitles.slice(0, NAMED_CLIPS).join(', ')}${more}. Run "fovea doctor".`,
-  ];
+function brokenAlarm(titles: string[]): string {
+  const more = titles.length > NAMED_CLIPS ? ` and ${titles.length - NAMED_CLIPS} more` : '';
+  return `The browser could not play ${titles.slice(0, NAMED_CLIPS).join(', ')}${more}. Run "fovea doctor".`;
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmdirSync, statfsSync, statSync } f
 import { join } from 'node:path';
 import type { Home } from '../files/home.js';
 import { failed, passed, skipped } from './setup/result.js';
-import type { TrackerAddress } from './sources/tracker.js';
+import type { TrackerAddress } from './station-spec.js';
 import type { CheckResult } from './state.js';
 
 /** Several hours of sessions. */

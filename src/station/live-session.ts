@@ -1,28 +1,22 @@
 import { randomUUID } from 'node:crypto';
-import { Engine, ENGINE_VERSION } from '../engine/engine.js';
-import type { Command, EngineInput, EngineOutput } from '../engine/messages.js';
+import { Engine } from '../engine/engine.js';
+import type { Command, EngineInput, EngineOutput, Outlook } from '../engine/messages.js';
 import type { Home } from '../files/home.js';
 import type { Clip, FootageLookup } from '../fvid/footage.js';
 import type { EyeSample, StreamInfo } from '../gaze/sample.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
-import type { Forecaster } from '../lstm/forecaster.js';
-import type { Policy } from '../queue/policy.js';
-import type { Settings } from '../queue/settings.js';
-import type { SessionNote } from '../session/format.js';
-import { SessionWriter } from '../session/writer.js';
 import { Playhead } from './playhead.js';
-import { readProfile, writeProfile } from './profiles.js';
-import type { Consent } from './state.js';
+import type { SessionPlan } from './programme.js';
+import { Script } from './script.js';
+import { SessionRecord } from './session-record.js';
+
+import type { LiveSource } from './sources/source.js';
 
 const PROFILE_EVERY_S = 30;
 
 export interface LiveSessionOptions {
   home: Home;
-  consent: Consent;
-  seed: number;
-  settings: Settings;
-  policy?: Policy;
-  forecaster: Forecaster;
+  stationName: string;
   footage: FootageLookup;
   clockS(): number;
   onOutput(output: EngineOutput): void;
@@ -32,63 +26,47 @@ export interface LiveSessionOptions {
   onFailure(error: Error): void;
 }
 
-/** One viewer's run of the engine in real time, logged if they agreed. */
+/** One viewer's run of the engine in real time. */
 export class LiveSession {
   readonly key = randomUUID();
+  readonly record: SessionRecord;
   readonly playhead: Playhead;
-  /** Those that the operator has banned. */
+  readonly script: Script | null;
   readonly bannedIds = new Set<string>();
-  /** Those that the player could not play. */
+  /** Clips that the player could not play. */
   readonly brokenIds = new Set<string>();
+  topics: string[] = [];
+  outlook: Outlook | null = null;
+  paused = false;
   private readonly originS: number;
   private readonly engine: Engine;
-  private writer: SessionWriter | null = null;
   private waitingSamples: EyeSample[] = [];
   private stream: StreamInfo | null = null;
-  /** Whose profile is kept up to date. */
-  private profileOwner: string | null = null;
   private profileSavedS = 0;
   private ended = false;
 
-  constructor(private readonly options: LiveSessionOptions) {
+  constructor(
+    readonly plan: SessionPlan,
+    private readonly options: LiveSessionOptions,
+  ) {
     this.originS = options.clockS();
-    this.engine = new Engine(options);
+    this.engine = new Engine({ footage: options.footage, policy: plan.policy });
+    this.record = new SessionRecord(options.home, options.onAlarm);
     this.playhead = new Playhead(options.footage);
-  }
-
-  get recordingId(): string | null {
-    return this.writer?.id ?? null;
-  }
-
-  get participant(): string | null {
-    return this.options.consent.participant;
-  }
-
-  start(stream: StreamInfo, clips: Clip[]): void {
-    const { home, consent, seed, settings, forecaster } = this.options;
-    const { participant, record } = consent;
-    let profile = null;
-    try {
-      // Only a tracker sees the participant's own eyes.
-      if (participant && stream.source === 'pupil') {
-        profile = readProfile(participant, home);
-        if (record) this.profileOwner = participant;
-      }
-    } catch (error) {
-      this.options.onAlarm(`${(error as Error).message} This session starts without a profile.`);
-    }
-    const about = {
-      participant,
-      seed,
-      engineVersion: ENGINE_VERSION,
-      policy: settings.policy,
-      modelHash: forecaster.hash,
-    };
-    if (record)
-      this.record(
-        () => (this.writer = new SessionWriter(home, { ...about, startedAt: new Date().toISOString() })),
+    const clipIds = plan.clips?.map(({ id }) => id) ?? [];
+    this.script =
+      plan.script &&
+      new Script(plan.script, clipIds, this.playhead.segments, this.brokenIds, (note) =>
+        this.record.note(note),
       );
+  }
 
+  start(isRecorded: boolean, { info: stream, derivedFrom = [] }: LiveSource, clips: Clip[]): void {
+    const { participant, seed, settings } = this.plan;
+    if (isRecorded) this.record.open(this.plan, this.options.stationName, derivedFrom);
+    // Only a tracker sees the participant's own eyes.
+    const profile = participant && stream.source === 'pupil' ? this.record.loadProfile(participant) : null;
+    this.topics = [...new Set(clips.map(({ topic }) => topic))].sort();
     this.feed({ type: 'start', seed, settings, profile });
     this.setStream(stream);
     this.feed({ type: 'library', added: clips, removedIds: [] });
@@ -102,12 +80,20 @@ export class LiveSession {
 
   command(command: Command): void {
     if (command.name === 'ban') this.bannedIds.add(command.clipId);
-    if (command.name === 'unban') this.bannedIds.delete(command.clipId);
+    else if (command.name !== 'skip') this.bannedIds.delete(command.clipId);
     this.feed({ type: 'command', command });
   }
 
+  dropSegment(segmentIndex: number): void {
+    const segment = this.playhead.segments.byIndex(segmentIndex);
+    if (!segment) return;
+    this.brokenIds.add(segment.clipId);
+    this.script?.clipBroke();
+    this.feed({ type: 'unplayable', segmentIndex });
+  }
+
   setStream(info: StreamInfo): void {
-    if (info.source !== this.stream?.source) this.note({ kind: 'source', source: info.source });
+    if (info.source !== this.stream?.source) this.record.note({ kind: 'source', source: info.source });
     this.stream = info;
     this.feed({ type: 'stream', info });
   }
@@ -121,7 +107,9 @@ export class LiveSession {
   tick(): void {
     const timeS = this.timeS();
     this.feed({ type: 'tick', timeS });
-    if (timeS - this.profileSavedS >= PROFILE_EVERY_S) this.saveProfile();
+    if (timeS - this.profileSavedS < PROFILE_EVERY_S) return;
+    this.profileSavedS = timeS;
+    this.record.saveProfile(() => this.engine.profile());
   }
 
   feed(input: EngineInput): void {
@@ -131,15 +119,10 @@ export class LiveSession {
     this.step(input);
   }
 
-  note(note: SessionNote): void {
-    this.record(() => this.writer?.note(note));
-  }
-
   end(): void {
     this.ended = true;
-    this.saveProfile();
-    this.record(() => this.writer?.finish());
-    this.writer = null;
+    this.record.saveProfile(() => this.engine.profile());
+    this.record.finish();
   }
 
   private step(input: EngineInput): void {
@@ -148,44 +131,23 @@ export class LiveSession {
     try {
       outputs = this.engine.step(input);
     } catch (error) {
+      this.ended = true;
       return this.options.onFailure(error as Error);
     }
-    this.record(() => this.writer?.log(input, outputs));
+    this.record.log(input, outputs);
     for (const output of outputs) {
       if (output.type === 'cut') this.playhead.add(output);
-      if (output.type === 'forecast-request') this.requestForecast(output.request);
+      else if (output.type === 'outlook') this.outlook = output;
+      else if (output.type === 'forecast-request') this.requestForecast(output.request);
       this.options.onOutput(output);
     }
   }
 
   private requestForecast(request: ForecastRequest): void {
-    this.options.forecaster.forecast(request).then(
+    this.plan.forecaster.forecast(request).then(
       (forecast) => this.feed({ type: 'forecast', forecast }),
       (error: Error) =>
         this.options.onAlarm(`The forecast failed, and the stream goes on without it: ${error.message}`),
     );
-  }
-
-  /** A full disk stops the recording, not the stream. */
-  private record(write: () => void): void {
-    try {
-      write();
-    } catch (error) {
-      this.writer?.close();
-      this.writer = null;
-      this.options.onAlarm(
-        `Recording stopped (${(error as Error).message}). Free some space in ${this.options.home.root}, then start a new session.`,
-      );
-    }
-  }
-
-  private saveProfile(): void {
-    this.profileSavedS = this.timeS();
-    if (!this.profileOwner) return;
-    try {
-      writeProfile(this.profileOwner, this.options.home, this.engine.profile());
-    } catch (error) {
-      this.options.onAlarm(`The participant's profile could not be saved: ${(error as Error).message}`);
-    }
   }
 }

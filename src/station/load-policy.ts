@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Home } from '../files/home.js';
 import { type Policy, POLICY_NAMES } from '../queue/policy.js';
-import type { Segment } from '../queue/segment.js';
+
 import type { SequenceItem, Settings } from '../queue/settings.js';
 import { importDefault } from '../simulation/user-module.js';
+import { playedSequence } from './played-sequence.js';
 
 export interface LoadedPolicy {
   settings: Partial<Settings>;
@@ -39,17 +40,7 @@ async function yokedSequence(sessionId: string, home: Home): Promise<SequenceIte
   if (!sessionId)
     throw new Error('Name the session to follow, as in yoked:<session id>. `fovea sessions` lists them.');
   const { sessionCuts } = await import('./session-steps.js');
-  // A later cut at the same stream time or before it replaced this one, which therefore never played.
-  const played = sessionCuts(sessionId, home).reduce<Segment[]>(
-    (kept, { segment }) => [
-      ...kept.filter(({ streamStartS }) => streamStartS < segment.streamStartS),
-      segment,
-    ],
-    [],
-  );
+  const played = playedSequence(sessionCuts(sessionId, home));
   if (played.length === 0) throw new Error(`The session ${sessionId} played nothing to follow.`);
-  return played.map(({ clipId, fromFrame, streamStartS }, index) => {
-    const next = played[index + 1];
-    return next ? { clipId, fromFrame, lengthS: next.streamStartS - streamStartS } : { clipId, fromFrame };
-  });
+  return played;
 }

@@ -15,6 +15,6 @@ export function writeProfile(participant: string, home: Home, profile: ViewerPro
 }
 
 // P01 and p01 are one person on every file system, and Windows reserves bare names such as "con".
-function profilePath(participant: string, home: Home): string {
+export function profilePath(participant: string, home: Home): string {
   return join(home.profiles, `participant-${participantSchema.parse(participant).toLowerCase()}.json`);
 }

@@ -14,13 +14,48 @@ export interface StationState {
   /** The pointer has taken over from a simulated viewer, and can hand back. */
   pointerTookOver: boolean;
   tracker: PupilStatus | null;
-  /** Offered on the start screen. */
-  participant: string | null;
+  /** What the next session will be part of. */
+  study: StudyState | null;
+  next: NextViewer;
+  /** The session that has just ended, until the next viewer is called. */
+  last: SessionEnd | null;
   session: SessionState | null;
   setup: SetupState | null;
   library: { isDemo: boolean; clipCount: number; busyWith: string | null };
   /** Each is one line that names its fix. */
   alarms: string[];
+}
+
+export interface StudyState {
+  id: string;
+  name: string;
+  mode: 'stream' | 'comparison';
+  groups: string[];
+  asksQuestions: boolean;
+  lengthS: number;
+}
+
+export interface NextViewer {
+  participant: string | null;
+  group: string | null;
+}
+
+export interface SessionEnd {
+  participant: string | null;
+  recordingId: string | null;
+  inStudy: boolean;
+  completed: boolean;
+  checks: CheckRecord[];
+  /** Every alarm that sounded during it. */
+  alarms: string[];
+}
+
+/** Answered from 1, which is `low`, to `points`, which is `high`. */
+export interface Question {
+  text: string;
+  low: string;
+  high: string;
+  points: number;
 }
 
 export interface SessionState {
@@ -29,13 +64,22 @@ export interface SessionState {
   /** Null unless it is being recorded. */
   recordingId: string | null;
   participant: string | null;
+  groups: string[];
+  condition: string | null;
+  inStudy: boolean;
+  /** Whether clips may be skipped, pinned and banned. */
+  canSteer: boolean;
+  paused: boolean;
+  /** The stream time at which the player must stop, and report that it has. */
+  stopAtS: number | null;
+  question: (Question & { key: string; number: number; count: number }) | null;
   /** Why no picture is moving, if none is. */
   held: HoldReason | null;
   bannedClips: { id: string; title: string }[];
   checks: CheckRecord[];
 }
 
-export type HoldReason = 'paused' | 'hidden' | 'waiting' | 'set-up' | 'gone';
+export type HoldReason = 'paused' | 'hidden' | 'waiting' | 'set-up' | 'rating' | 'gone';
 
 export type SetupStep = 'screen' | 'connection' | 'eyes' | 'tags' | 'calibration' | 'accuracy' | 'brightness';
 
@@ -71,9 +115,8 @@ export interface ScreenSize {
   distanceCm: number;
 }
 
-export interface Consent {
+export interface Consent extends NextViewer {
   record: boolean;
-  participant: string | null;
   /** Run the guided check before the first clip. */
   setUp: boolean;
 }
@@ -84,6 +127,8 @@ export type PlayerReport =
   | { type: 'hold'; clockS: number; reason: HoldReason }
   | { type: 'flat'; clockS: number; luminance: number }
   | { type: 'unplayable'; segmentIndex: number }
+  | { type: 'reached'; streamS: number }
+  | { type: 'answer'; key: string; value: number | null }
   /** Null once it leaves the picture. `deliberate` once it has moved further than a resting hand does. */
   | { type: 'pointer'; at: Point | null; deliberate: boolean }
   /** The picture's width as a share of the screen's. */
@@ -91,13 +136,17 @@ export type PlayerReport =
 
 /** What the viewer's keys and the dashboard's buttons can both ask for. */
 export type StationAction =
-  | {
-      name: 'end' | 'hand-back' | 'setup-begin' | 'setup-next' | 'setup-skip' | 'setup-quit' | 'setup-screen';
-    }
+  | { name: 'pause' | 'resume' | 'end' | 'hand-back' }
+  | { name: 'setup-begin' | 'setup-next' | 'setup-skip' | 'setup-quit' | 'setup-screen' }
   | { name: 'screen'; size: ScreenSize }
   | { name: 'surface'; surface: string };
 
-export type OperatorAction = StationAction | Command;
+export type OperatorAction =
+  | StationAction
+  | Command
+  | { name: 'note'; text: string }
+  /** Ends any session. Null keeps the viewer who was already announced. */
+  | { name: 'next-viewer'; viewer: NextViewer | null };
 
 /** All that a player needs to join a session. */
 export interface Timeline {

@@ -17,17 +17,25 @@ const stationSchema = z.object({
   version: z.int().max(VERSION, 'a newer Fovea wrote it, so update Fovea'),
   screen: screenSizeSchema.nullable(),
   surface: z.string().nullable(),
+  study: z.string().nullable(),
 });
 
 /** What is asked once, and holds for every viewer at this station. */
 export type StationFile = z.infer<typeof stationSchema>;
 
 export function readStationFile(home: Home): StationFile {
-  return readJsonFile(home.stationFile, stationSchema) ?? { version: VERSION, screen: null, surface: null };
+  return (
+    readJsonFile(home.stationFile, stationSchema) ?? {
+      version: VERSION,
+      screen: null,
+      surface: null,
+      study: null,
+    }
+  );
 }
 
-export function writeStationFile(home: Home, file: StationFile): void {
-  writeJsonFile(home.stationFile, file);
+export function updateStationFile(home: Home, change: Partial<StationFile>): void {
+  writeJsonFile(home.stationFile, { ...readStationFile(home), ...change });
 }
 
 /** The picture as the viewer sees it, from straight ahead. */

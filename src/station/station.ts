@@ -1,35 +1,38 @@
-import { randomInt } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { EngineOutput } from '../engine/messages.js';
-import type { FootageHeader } from '../fvid/footage.js';
-import { type EyeSample, MIN_CONFIDENCE, type Point } from '../gaze/sample.js';
+import { EYE_LAG_S } from '../gaze/eye-stream.js';
+import type { Point } from '../gaze/sample.js';
 import { STEPS_PER_S } from '../gaze/step.js';
-import type { Forecaster } from '../lstm/forecaster.js';
-import type { Policy } from '../queue/policy.js';
-import type { Settings } from '../queue/settings.js';
+import { AlarmLog } from './alarm-log.js';
 import type { ClipFeed } from './clip-feed.js';
 import { describeStation } from './describe.js';
+import { EyeSwitch } from './eye-switch.js';
 import { LiveSession } from './live-session.js';
-import { PointerSource } from './sources/pointer.js';
-import { SimulatedSource } from './sources/simulated.js';
+import type { Programme } from './programme.js';
 import type { LiveSource } from './sources/source.js';
-import type { Consent, OperatorAction, PlayerReport, Position, StationState, Timeline } from './state.js';
+import type {
+  Consent,
+  NextViewer,
+  OperatorAction,
+  PlayerReport,
+  Position,
+  SessionEnd,
+  StationState,
+  Timeline,
+} from './state.js';
 import { TrackerDesk, type TrackerDeskOptions } from './tracker-desk.js';
 
-const GAZE_EVERY_S = 1 / 30;
 /** A frame is reported just before it is displayed. */
 const REPORT_LEAD_S = 0.1;
+const NOBODY: NextViewer = { participant: null, group: null };
 
 export interface StationParts extends Pick<
   TrackerDeskOptions,
   'home' | 'pupil' | 'surface' | 'recordCapture'
 > {
+  name: string;
   feed: ClipFeed;
-  forecaster: Forecaster;
-  settings: Settings;
-  policy?: Policy;
-  /** By default each session draws its own. */
-  seed?: number;
+  programme: Programme;
   /** Offered to the first viewer. */
   participant?: string;
 }
@@ -46,17 +49,17 @@ interface StationEvents {
 
 /** One screen and one pair of eyes at a time: it runs a session for each viewer who agrees to one. */
 export class Station extends EventEmitter<StationEvents> {
+  readonly name: string;
+  private programme: Programme;
   private session: LiveSession | null = null;
   private desk: TrackerDesk | null = null;
-  private ownSource!: LiveSource;
-  /** Set while the pointer has taken over from a simulated viewer. */
-  private standIn: PointerSource | null = null;
-  private participant: string | null;
-  private readonly faults = new Set<string>();
+  private readonly eyes: EyeSwitch;
+  private readonly alarms = new AlarmLog();
+  private next: NextViewer;
+  private last: SessionEnd | null = null;
   private readonly pastKeys = new Set<string>();
   private readonly ticker: NodeJS.Timeout;
-  private seed = 0;
-  private gazeSentS = -Infinity;
+  private overAtS = Infinity;
   private stateIsDue = false;
 
   constructor(
@@ -64,12 +67,15 @@ export class Station extends EventEmitter<StationEvents> {
     source: LiveSource | 'tracker',
   ) {
     super();
-    this.participant = parts.participant ?? null;
-    if (source === 'tracker') this.useTracker();
-    else this.ownSource = source;
-    parts.feed.on('progress', () => this.changed());
+    ({ name: this.name, programme: this.programme } = parts);
+    this.next = { ...NOBODY, participant: parts.participant ?? null };
+    this.eyes = new EyeSwitch(source === 'tracker' ? this.openDesk().source : source, {
+      onGaze: (at) => this.emit('gaze', at),
+      onAlarm: this.raise,
+    });
+    parts.feed.on('progress', this.changed);
     parts.feed.on('clips', (added, removedIds) => {
-      this.session?.feed({ type: 'library', added, removedIds });
+      if (!this.session?.plan.clips) this.session?.feed({ type: 'library', added, removedIds });
       this.changed();
     });
     this.ticker = setInterval(() => this.tick(), 1000 / STEPS_PER_S);
@@ -80,28 +86,29 @@ export class Station extends EventEmitter<StationEvents> {
   /** Switches to Pupil Core, unless someone is watching who agreed to something else. */
   useTracker(): boolean {
     if (this.session) return false;
-    const onAlarm = (line: string): void => this.raise(line);
-    this.desk = new TrackerDesk({
-      ...this.parts,
-      clockS: this.clockS,
-      onChange: () => this.changed(),
-      onAlarm,
-    });
-    this.ownSource = this.desk.source;
+    this.eyes.own = this.openDesk().source;
     this.changed();
     return true;
   }
 
+  /** Holds from the next viewer on. */
+  run(programme: Programme): void {
+    this.programme = programme;
+    this.next = { ...this.next, group: null };
+    this.changed();
+  }
+
   state(): StationState {
-    const { session, desk, source, participant, faults } = this;
+    const { session, desk, eyes, next, last, programme, alarms } = this;
     return describeStation({
       ...this.parts,
       session,
       desk,
-      source,
-      participant,
-      faults,
-      ownSource: this.ownSource,
+      eyes,
+      next,
+      last,
+      programme,
+      faults: alarms.faults,
     });
   }
 
@@ -120,45 +127,36 @@ export class Station extends EventEmitter<StationEvents> {
     return this.pastKeys.has(key);
   }
 
-  get library() {
-    return this.parts.feed.library;
-  }
-
-  /** Ends any session, and starts one for this viewer. */
-  begin(consent: Consent): Timeline {
+  /** Ends any session, and starts one for this viewer. Null, with an alarm, if it could not start. */
+  begin(consent: Consent): Timeline | null {
     void this.end();
-    this.faults.clear();
-    this.participant = null;
-    this.seed = this.parts.seed ?? randomInt(2 ** 31);
-    const { feed } = this.parts;
-    const session = (this.session = new LiveSession({
-      ...this.parts,
-      consent,
-      seed: this.seed,
-      footage: (hash) => feed.library.footage(hash),
-      clockS: this.clockS,
-      onOutput: (output) => this.pass(output),
-      onAlarm: (line) => this.raise(line),
-      onFailure: (error) => this.abandon(error),
-    }));
-    this.pastKeys.add(session.key);
-    this.emit('session');
-    session.start(this.source.info, feed.clips);
-    if (this.session) {
-      this.feedFrom(this.source, session);
-      this.desk?.begin(session);
-      if (consent.setUp) this.desk?.act({ name: 'setup-begin' });
-    }
+    this.alarms.clear();
+    this.next = NOBODY;
+    this.last = null;
+    this.guarded(() => this.open(consent));
     this.changed();
-    return { key: session.key, segments: session.playhead.segments.all(), streamS: 0 };
+    return this.timeline();
   }
 
   async end(): Promise<void> {
-    if (!this.session) return;
-    this.source.feed(null);
-    const captureStopped = this.desk?.end();
-    this.session.end();
-    this.session = this.standIn = null;
+    const { session, desk } = this;
+    if (!session) return;
+    const { participant, study } = session.plan;
+    const checks = desk?.checks ?? [];
+    this.eyes.disconnect();
+    const captureStopped = desk?.end();
+    session.end();
+    const completed = session.script?.isCompleted ?? false;
+    this.last = {
+      participant,
+      recordingId: session.record.id,
+      inStudy: study !== null,
+      completed,
+      checks,
+      alarms: this.alarms.seen(),
+    };
+    this.session = null;
+    this.overAtS = Infinity;
     this.emit('session');
     this.changed();
     await captureStopped;
@@ -167,37 +165,51 @@ export class Station extends EventEmitter<StationEvents> {
   report(report: PlayerReport): void {
     const { session, desk } = this;
     if (!session) return;
-    if (report.type === 'layout') return desk?.fitPicture(report.pictureShare);
-    if (report.type === 'pointer') return this.point(report.at, report.deliberate, session);
-    if (report.type === 'unplayable') return this.dropSegment(report.segmentIndex, session);
-
-    const { playhead } = session;
-    const heldBefore = playhead.held;
-    const clockS = Math.min(report.clockS, this.clockS() + REPORT_LEAD_S);
-    const timeS = session.timeS(clockS);
-    if (report.type === 'shown') {
-      const seen = playhead.shown(report.segmentIndex, report.frame, timeS);
-      if (!seen) return;
-      session.feed({ type: 'shown', timeS, segmentIndex: report.segmentIndex, frame: report.frame });
-      this.emit('position', seen.position);
-      if (seen.cut) desk?.annotate(seen.cut, clockS);
-    } else if (report.type === 'flat') {
-      playhead.hold('set-up', report.luminance);
-      session.feed({ type: 'flat', timeS, luminance: report.luminance });
-    } else {
-      playhead.hold(report.reason);
-      session.feed({ type: 'hold', timeS });
-      if (report.reason === 'hidden' || report.reason === 'gone') desk?.guide?.interrupt();
+    switch (report.type) {
+      case 'shown':
+      case 'flat':
+      case 'hold':
+        return this.guarded(() => this.follow(report, session));
+      case 'layout':
+        return desk?.fitPicture(report.pictureShare);
+      case 'pointer':
+        if (!this.eyes.point(report.at, report.deliberate)) return;
+        break;
+      case 'unplayable':
+        session.dropSegment(report.segmentIndex);
+        break;
+      case 'reached':
+        session.script?.reached(report.streamS);
+        break;
+      case 'answer':
+        session.script?.answer(report.key, report.value);
     }
-    if (playhead.held !== heldBefore) this.changed();
+    this.changed();
   }
 
   act(action: OperatorAction): void {
-    if (action.name === 'end') void this.end();
-    else if (action.name === 'hand-back') this.standInFor(null);
-    else if (action.name === 'skip' || 'clipId' in action) this.session?.command(action);
-    else this.desk?.act(action);
+    const { session } = this;
     this.changed();
+    const isSteering = action.name === 'skip' || 'clipId' in action;
+    if (isSteering && session?.script?.showsClipsWhole) return;
+    if (action.name === 'note') return session?.record.note({ kind: 'note', text: action.text });
+    session?.record.note({
+      kind: 'control',
+      name: action.name,
+      clipId: 'clipId' in action ? action.clipId : null,
+    });
+
+    if (action.name === 'skip' || 'clipId' in action) session?.command(action);
+    else if (action.name === 'end') void this.end();
+    else if (action.name === 'next-viewer') {
+      void this.end();
+      this.last = null;
+      this.alarms.clear();
+      this.next = action.viewer ?? this.next;
+    } else if (action.name === 'hand-back') this.eyes.handBack();
+    else if (session && (action.name === 'pause' || action.name === 'resume'))
+      session.paused = action.name === 'pause';
+    else this.desk?.act(action);
   }
 
   async close(): Promise<void> {
@@ -206,88 +218,108 @@ export class Station extends EventEmitter<StationEvents> {
     this.removeAllListeners();
     await this.end();
     this.desk?.source.bridge.close();
-    await Promise.all([this.parts.feed.close(), this.parts.forecaster.close()]);
   }
 
-  private get source(): LiveSource {
-    return this.standIn ?? this.ownSource;
+  private openDesk(): TrackerDesk {
+    return (this.desk = new TrackerDesk({
+      ...this.parts,
+      clockS: this.clockS,
+      onChange: this.changed,
+      onAlarm: this.raise,
+    }));
+  }
+
+  private open(consent: Consent): void {
+    const { home, feed } = this.parts;
+    const plan = this.programme.plan(consent);
+    const session = (this.session = new LiveSession(plan, {
+      home,
+      stationName: this.name,
+      footage: (hash) => feed.library.footage(hash),
+      clockS: this.clockS,
+      onAlarm: this.raise,
+      onFailure: (error) => this.abandon(error),
+      onOutput: (output) => {
+        this.emit('output', output);
+        if (output.type === 'cut' || output.type === 'outlook') this.changed();
+      },
+    }));
+    this.pastKeys.add(session.key);
+    this.emit('session');
+    session.start(consent.record, this.eyes.current, plan.clips ?? feed.clips);
+    if (session !== this.session) return;
+    this.eyes.connect(session);
+    this.desk?.begin(session);
+    if (consent.setUp) this.desk?.act({ name: 'setup-begin' });
   }
 
   private tick(): void {
     const { session } = this;
     if (!session) return;
     const timeS = session.timeS();
-    this.source.tick?.(timeS, session.playhead.sight(timeS));
+    this.guarded(() => this.eyes.current.tick?.(timeS, session.playhead.sight(timeS)));
     session.tick();
+    // The engine runs behind the clock, and has yet to judge the last frames.
+    if (session !== this.session) return;
+    if (session.script?.isOver) this.overAtS = Math.min(this.overAtS, timeS + EYE_LAG_S);
+    if (timeS >= this.overAtS) void this.end();
   }
 
-  private feedFrom(source: LiveSource, session: LiveSession): void {
-    source.feed({
-      seed: this.seed,
-      topics: [...new Set(this.parts.feed.clips.map(({ topic }) => topic))].sort(),
-      timeS: (clockS) => session.timeS(clockS),
-      fail: (error) => this.raise(`The stream goes on without eyes: ${error.message}`),
-      addSamples: (samples) => {
-        session.addSamples(samples);
-        if (source.info.gazeSpace === 'picture') this.sendGaze(samples);
-      },
-    });
+  private follow(report: Extract<PlayerReport, { clockS: number }>, session: LiveSession): void {
+    const { playhead } = session;
+    const heldBefore = playhead.held;
+    const clockS = Math.min(report.clockS, this.clockS() + REPORT_LEAD_S);
+    const timeS = session.timeS(clockS);
+    if (report.type === 'shown') {
+      const { segmentIndex, frame } = report;
+      const seen = playhead.shown(segmentIndex, frame, timeS);
+
+      if (!seen) return;
+      session.feed({ type: 'shown', timeS, segmentIndex, frame });
+      this.emit('position', seen.position);
+      if (seen.cut) this.desk?.annotate(seen.cut, clockS);
+    } else if (report.type === 'flat') {
+      playhead.hold('set-up', report.luminance);
+      session.feed({ type: 'flat', timeS, luminance: report.luminance });
+    } else {
+      playhead.hold(report.reason);
+      session.feed({ type: 'hold', timeS });
+      if (report.reason === 'hidden' || report.reason === 'gone') this.desk?.guide?.interrupt();
+    }
+    if (playhead.held !== heldBefore) this.changed();
   }
 
-  private sendGaze(samples: readonly EyeSample[]): void {
-    const gaze = samples.findLast((sample) => sample.kind === 'gaze' && sample.confidence >= MIN_CONFIDENCE);
-    if (gaze?.kind !== 'gaze' || this.clockS() - this.gazeSentS < GAZE_EVERY_S) return;
-    this.gazeSentS = this.clockS();
-    this.emit('gaze', { x: gaze.x, y: gaze.y });
-  }
-
-  private point(at: Point | null, deliberate: boolean, session: LiveSession): void {
-    const { source } = this;
-    if (at && deliberate && source instanceof SimulatedSource && source.yields)
-      this.standInFor(new PointerSource());
-    if (session === this.session && this.source instanceof PointerSource) this.source.moveTo(at);
-  }
-
-  private standInFor(pointer: PointerSource | null): void {
-    const { session } = this;
-    if (!session || pointer === this.standIn) return;
-    this.source.feed(null);
-    this.standIn = pointer;
-    session.setStream(this.source.info);
-    this.feedFrom(this.source, session);
-    this.changed();
-  }
-
-  private dropSegment(segmentIndex: number, session: LiveSession): void {
-    const clipId = session.playhead.segments.byIndex(segmentIndex)?.clipId;
-    if (clipId === undefined) return;
-    session.brokenIds.add(clipId);
-    session.feed({ type: 'unplayable', segmentIndex });
-    this.changed();
-  }
-
-  private pass(output: EngineOutput): void {
-    if (output.type === 'outlook' && this.desk) this.desk.lightSlope = output.lightSlope;
-    this.emit('output', output);
+  /** Footage that cannot be read ends one session, and not the server with all its stations. */
+  private guarded(job: () => void): void {
+    try {
+      job();
+    } catch (error) {
+      this.abandon(error as Error);
+    }
   }
 
   private abandon(error: Error): void {
-    this.raise(`The session stopped: ${error.message}`);
+    const line = `The session stopped: ${error.message}`;
+    this.raise(line);
+    this.alarms.observe([line], this.session?.record);
     void this.end();
   }
 
-  private raise(line: string): void {
-    this.faults.add(line);
+  private raise = (line: string): void => {
+    this.alarms.faults.add(line);
     this.changed();
-  }
+  };
 
   /** Many changes in one turn make one event. */
-  private changed(): void {
+  private changed = (): void => {
     if (this.stateIsDue) return;
     this.stateIsDue = true;
     setImmediate(() => {
       this.stateIsDue = false;
-      this.emit('state', this.state());
+      if (this.programme.study || !this.parts.feed.isDemo) this.eyes.retireSimulated();
+      const state = this.state();
+      if (this.session && !state.setup) this.alarms.observe(state.alarms, this.session.record);
+      this.emit('state', state);
     });
-  }
+  };
 }

@@ -1,17 +1,19 @@
-import type { Cut, Estimate } from '../engine/messages.js';
+import type { Cut } from '../engine/messages.js';
 import type { Home } from '../files/home.js';
 import type { Outcome } from '../pupil/bridge.js';
+import { qualityAlarms } from './setup/tracker-checks.js';
 import type { LiveSession } from './live-session.js';
 import { SetupGuide } from './setup/guide.js';
-import { type TrackerAddress, TrackerSource } from './sources/tracker.js';
-import type { CheckRecord, StationAction } from './state.js';
+import { TrackerSource } from './sources/tracker.js';
+import type { TrackerAddress } from './station-spec.js';
+import type { CheckRecord, OperatorAction } from './state.js';
 import {
   type PictureSize,
   pictureSize,
   readStationFile,
   type StationFile,
+  updateStationFile,
   USUAL_SCREEN,
-  writeStationFile,
 } from './station-file.js';
 
 export interface TrackerDeskOptions {
@@ -31,7 +33,7 @@ export class TrackerDesk {
   readonly source: TrackerSource;
   guide: SetupGuide | null = null;
   checks: CheckRecord[] = [];
-  lightSlope: Estimate | null = null;
+
   private file: StationFile;
   private pictureShare = 1;
   private session: LiveSession | null = null;
@@ -58,7 +60,7 @@ export class TrackerDesk {
     if (!this.session) return;
     this.guide?.quit();
     const { startedRecording } = this;
-    this.session = this.lightSlope = null;
+    this.session = null;
     this.checks = [];
     this.isCalibrated = this.isReady = this.startedRecording = false;
     this.viewerSinceS = this.options.clockS();
@@ -69,7 +71,9 @@ export class TrackerDesk {
     const { status } = this.source;
     const isUnproven = this.session && status?.gazeFlows && !this.isCalibrated && !this.guide;
     return [
-      ...(status?.problem ? [status.problem] : []),
+      ...(status?.problem
+        ? [status.problem]
+        : qualityAlarms(this.session?.outlook?.quality, this.source.info.gazeSpace === 'picture')),
       ...(isUnproven
         ? ["This viewer has not calibrated, so gaze may rest on someone else's calibration. Run the set-up."]
         : []),
@@ -94,7 +98,7 @@ export class TrackerDesk {
     this.source.bridge.setScreenAngles(widthDeg, heightDeg);
   }
 
-  act(action: StationAction): void {
+  act(action: OperatorAction): void {
     switch (action.name) {
       case 'setup-begin':
         return this.beginSetup();
@@ -124,11 +128,16 @@ export class TrackerDesk {
       tracker: this.source,
       picture: () => this.picture(),
       screen: () => this.file.screen,
-      lightSlope: () => this.lightSlope,
+      lightSlope: () => session.outlook?.lightSlope ?? null,
       onChange,
       onResult: (record) => {
         this.checks = [...this.checks.filter(({ step }) => step !== record.step), record];
-        session.note({ kind: 'check', step: record.step, outcome: record.outcome, detail: record.detail });
+        session.record.note({
+          kind: 'check',
+          step: record.step,
+          outcome: record.outcome,
+          detail: record.detail,
+        });
       },
       onDone: () => {
         this.guide = null;
@@ -147,18 +156,18 @@ export class TrackerDesk {
       session !== null && (isConnected || (this.isReady && source.status?.connection === 'stalled'));
     if (session && !this.isCalibrated && (source.status?.calibratedAtS ?? -Infinity) > this.viewerSinceS) {
       this.isCalibrated = true;
-      session.note({ kind: 'calibrated' });
+      session.record.note({ kind: 'calibrated' });
     }
     this.options.onChange();
   }
 
-  private readyCapture({ recordingId }: LiveSession): void {
+  private readyCapture({ record }: LiveSession): void {
     const { bridge, status } = this.source;
     // If this fails, the status says that no surface is in view.
     void bridge.startSurfaceTracker();
-    if (!this.options.recordCapture || !recordingId || status?.recording) return;
+    if (!this.options.recordCapture || !record.isRecording || status?.recording) return;
     this.startedRecording = true;
-    void this.ask("start Capture's recording", bridge.startRecording(`fovea-${recordingId}`));
+    void this.ask("start Capture's recording", bridge.startRecording(`fovea-${record.id}`));
   }
 
   private async ask(purpose: string, request: Promise<Outcome>): Promise<void> {
@@ -173,7 +182,7 @@ export class TrackerDesk {
   private save(change: Partial<StationFile>): void {
     this.file = { ...this.file, ...change };
     try {
-      writeStationFile(this.options.home, this.file);
+      updateStationFile(this.options.home, change);
     } catch (error) {
       this.options.onAlarm(
         `That holds until Fovea stops, but could not be saved: ${(error as Error).message}`,

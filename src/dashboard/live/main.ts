@@ -1,51 +1,63 @@
 import { io, type Socket } from 'socket.io-client';
-import type { FromOperator, SessionState, StationState, ToOperator } from '../../server/messages.js';
+import type { FromOperator, StationState, ToOperator } from '../../server/messages.js';
 import { type Act, fill, find, make } from '../dom.js';
 import { addNav } from '../nav.js';
 import { showInterest } from './interest-panel.js';
 import { PicturePanel } from './picture-panel.js';
 import { PupilChart } from './pupil-chart.js';
 import { QueuePanel } from './queue-panel.js';
+import { StationBar, stationName } from './station-bar.js';
 import { TrackerPanel } from './tracker-panel.js';
 
-const socket: Socket<ToOperator, FromOperator> = io('/operator', {
+const socket: Socket<ToOperator, FromOperator> = io(`/operator/${stationName}`, {
   transports: ['websocket'],
   reconnectionDelayMax: 1000,
 });
 const act: Act = (action) => socket.connected && socket.emit('action', action);
-const picture = new PicturePanel();
+const bar = new StationBar(act);
+const picture = new PicturePanel(stationName);
 const pupil = new PupilChart();
 const queue = new QueuePanel(act);
 const tracker = new TrackerPanel(act);
 let shownEyes = '';
 
 function render(state: StationState): void {
-  const { session, stream, library } = state;
+  const { session, stream, library, study, last, alarms } = state;
   // Nothing of one viewer stays on show for the next.
   const eyes = `${session?.key} ${stream.source} ${stream.pupilUnit}`;
   if (eyes !== shownEyes) clearPanels(stream.pupilUnit);
   shownEyes = eyes;
 
   find('source').textContent = state.sourceLabel;
-  find('session').textContent = describe(session);
+  find('study').textContent = study && `Study: ${study.name}`;
+  find('session').textContent = describeSession(state);
   find('library').textContent = [
     `${library.clipCount} ${library.isDemo ? 'demo clips' : 'clips'}`,
     library.busyWith,
   ]
     .filter(Boolean)
     .join(' · ');
-  for (const id of ['skip', 'set-up', 'end']) find<HTMLButtonElement>(id).disabled = !session;
-  find('set-up').hidden = !state.tracker;
-  showAlarms(state.alarms);
+  showAlarms([
+    ...alarms,
+    ...(last?.alarms ?? [])
+      .filter((line) => !alarms.includes(line))
+      .map((line) => `In the last session: ${line}`),
+  ]);
+  bar.render(state);
   picture.showSession(session);
-  queue.showBanned(session?.bannedClips ?? []);
+  queue.showSession(session);
   tracker.render(state);
 }
 
-function describe(session: SessionState | null): string {
-  if (!session) return 'No session';
-  const who = session.participant ? `${session.participant} · ` : '';
-  return who + (session.recordingId ? `Recording ${session.recordingId}` : 'Not recorded');
+function describeSession({ session, last }: StationState): string {
+  if (!session)
+    return last?.inStudy
+      ? `${last.participant ?? 'The viewer'} ${last.completed ? 'has finished' : 'stopped early'}`
+      : 'No session';
+  const { participant, groups, condition, recordingId } = session;
+  return [participant, ...groups, condition, recordingId ? `Recording ${recordingId}` : 'Not recorded']
+    .filter(Boolean)
+    .join(' · ');
 }
 
 function clearPanels(pupilUnit: string): void {
@@ -62,10 +74,6 @@ function showAlarms(alarms: readonly string[]): void {
 }
 
 addNav('Live');
-find('skip').onclick = () => act({ name: 'skip' });
-find('set-up').onclick = () => act({ name: 'setup-begin' });
-find('end').onclick = () => act({ name: 'end' });
-
 socket.on('state', render);
 socket.on('disconnect', () => showAlarms(['Fovea is not running. Start it with "fovea play".']));
 socket.on('position', (position) => picture.showPosition(position));
@@ -79,5 +87,6 @@ socket.on('moments', (moments) => {
 socket.on('outlook', (outlook) => {
   showInterest(outlook);
   queue.showQueue(outlook.queue);
+  picture.showLikeliestNext(outlook.likeliestNext);
   tracker.showQuality(outlook.quality);
 });

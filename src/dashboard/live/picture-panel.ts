@@ -1,5 +1,6 @@
 import { creditLine } from '../../fvid/credit.js';
 import type { Moment } from '../../engine/messages.js';
+import type { TrackedObject } from '../../fvid/footage.js';
 import type { Point } from '../../gaze/sample.js';
 import type { HoldReason, Position, SessionState } from '../../server/messages.js';
 import { find, make, place } from '../dom.js';
@@ -10,12 +11,23 @@ const HOLD_TEXTS: Record<HoldReason, string> = {
   hidden: "The viewer's page is hidden, so the stream is paused. Give it a window of its own.",
   waiting: 'Waiting for the picture.',
   'set-up': 'Set-up is on screen.',
+  rating: 'The viewer is answering questions.',
   gone: "The viewer's page is closed.",
 };
 
 /** What is drawn over the mirrored picture. */
 export class PicturePanel {
   private gazeTimer = 0;
+  private likeliestNext: TrackedObject | null = null;
+
+  constructor(station: string) {
+    document.querySelector('iframe')!.src =
+      `/dashboard/mirror?${new URLSearchParams({ station }).toString()}`;
+  }
+
+  showLikeliestNext(object: TrackedObject | null): void {
+    this.likeliestNext = object;
+  }
 
   showSession(session: SessionState | null): void {
     const text = session
@@ -33,8 +45,13 @@ export class PicturePanel {
     find('now-playing').textContent = `${topic} · ${title}`;
     find('credit').textContent = credit && creditLine(credit);
     find('objects').replaceChildren(
-      ...objects.map(({ x, y, width, height, label }) =>
-        place(make('div', {}, label), { left: x, top: y, width, height }),
+      ...objects.map(({ x, y, width, height, label, trackId }) =>
+        place(make('div', {}, trackId === this.likeliestNext?.trackId ? `${label} · likely next` : label), {
+          left: x,
+          top: y,
+          width,
+          height,
+        }),
       ),
     );
   }

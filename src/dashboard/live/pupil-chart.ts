@@ -2,22 +2,34 @@ import uPlot from 'uplot';
 import type { Moment } from '../../engine/messages.js';
 import { STEPS_PER_S } from '../../gaze/step.js';
 import type { Forecast } from '../../interest/forecast.js';
-import { find } from '../dom.js';
+import { MOVEMENT_COLOURS } from '../../plots/movement-colours.js';
+import { find, make } from '../dom.js';
 
 const PAST_S = 30;
 const AHEAD_S = 5;
-const HEIGHT_PX = 190;
+const HEIGHT_PX = 220;
+const STRIP_PX = 7;
 const FORECAST_LASTS_S = 2;
 
 /** The last half minute of the pupil, and its forecast. */
 export class PupilChart {
   private readonly host = find('pupil-chart');
-  private readonly plot = new uPlot(plotOptions(), [[], [], [], [], [], []], this.host);
+  private readonly plot = new uPlot(
+    plotOptions((plot) => this.drawMovements(plot)),
+    undefined,
+    this.host,
+  );
   private moments: Moment[] = [];
   private forecast: Forecast | null = null;
   private unit = '';
 
   constructor() {
+    const swatches = Object.entries(MOVEMENT_COLOURS).map(([movement, colour]) => {
+      const swatch = make('i');
+      swatch.style.background = colour;
+      return make('span', {}, swatch, movement);
+    });
+    find('movement-key').append(...swatches);
     new ResizeObserver(() => this.plot.setSize({ width: this.host.clientWidth, height: HEIGHT_PX })).observe(
       this.host,
     );
@@ -27,7 +39,7 @@ export class PupilChart {
     this.moments = [];
     this.forecast = null;
     this.unit = unit;
-    this.host.hidden = unit === 'none';
+    this.host.hidden = find('movement-key').hidden = unit === 'none';
     find('pupil-none').hidden = unit !== 'none';
     this.draw();
   }
@@ -41,13 +53,33 @@ export class PupilChart {
     this.forecast = forecast;
   }
 
+  private drawMovements(plot: uPlot): void {
+    const { ctx, bbox } = plot;
+    const nowS = this.moments.at(-1)?.eyes.timeS ?? 0;
+    const heightPx = STRIP_PX * devicePixelRatio;
+    const widthPx = Math.ceil(bbox.width / (PAST_S + AHEAD_S) / STEPS_PER_S);
+    ctx.save();
+    for (const { eyes } of this.moments) {
+      ctx.fillStyle = MOVEMENT_COLOURS[eyes.movement];
+      ctx.fillRect(
+        Math.round(plot.valToPos(eyes.timeS - nowS, 'x', true)) - widthPx,
+        bbox.top + bbox.height - heightPx,
+        widthPx,
+        heightPx,
+      );
+    }
+    ctx.restore();
+  }
+
   private draw(): void {
     const nowS = this.moments.at(-1)?.eyes.timeS ?? 0;
     const forecast = this.forecast && nowS - this.forecast.originS < FORECAST_LASTS_S ? this.forecast : null;
-    const past = this.moments.map(({ eyes, lightPupil }) => [
+    const past = this.moments.map(({ eyes, lightPupil, correctedPupil }) => [
       eyes.timeS - nowS,
+      eyes.rawPupil,
       eyes.pupil,
       lightPupil,
+      correctedPupil,
       null,
       null,
       null,
@@ -55,6 +87,8 @@ export class PupilChart {
     const ahead = (forecast?.horizonsS ?? [])
       .map((horizonS, at) => [
         forecast!.originS + horizonS - nowS,
+        null,
+        null,
         null,
         null,
         forecast!.pupil[at],
@@ -77,7 +111,7 @@ export class PupilChart {
   }
 }
 
-function plotOptions(): uPlot.Options {
+function plotOptions(drawMovements: (plot: uPlot) => void): uPlot.Options {
   const colour = (name: string) => (): string =>
     getComputedStyle(document.body).getPropertyValue(`--${name}`);
   const axis = {
@@ -92,23 +126,47 @@ function plotOptions(): uPlot.Options {
     height: HEIGHT_PX,
     cursor: { show: false },
     legend: { live: false },
-    scales: { x: { time: false, range: [-PAST_S, AHEAD_S] } },
+    scales: {
+      x: { time: false, range: [-PAST_S, AHEAD_S] },
+      // The measured traces keep the upper part of the plot, and the corrected one the lower.
+      y: { range: (_plot, low, high) => [low - (high - low), high + 0.05 * (high - low)] },
+      corrected: { range: (_plot, low, high) => [low - 0.3 * (high - low), high + 1.6 * (high - low)] },
+    },
     axes: [
       {
         ...axis,
         size: 28,
         values: (_plot, ticks) => ticks.map((tick) => (tick === 0 ? 'now' : `${tick} s`)),
       },
-      { ...axis, size: 44 },
+      {
+        ...axis,
+        size: 44,
+        filter: (plot, ticks) =>
+          ticks.map((tick) => (plot.valToPos(tick, 'y') < 0.6 * HEIGHT_PX ? tick : null)),
+      },
+      {
+        ...axis,
+        scale: 'corrected',
+        side: 1,
+        size: 44,
+        stroke: colour('good'),
+        grid: { show: false },
+        filter: (plot, ticks) =>
+          ticks.map((tick) => (plot.valToPos(tick, 'corrected') > 0.4 * HEIGHT_PX ? tick : null)),
+      },
     ],
     series: [
       {},
-      { label: 'Measured', stroke: colour('pupil'), width: 2, points },
-      { label: 'From light and drift alone', stroke: colour('light'), width: 1.5, dash: [5, 4], points },
-      { label: 'Forecast, with its 80% interval', stroke: colour('forecast'), width: 2, points },
+      // A glitch of 30 mm must not flatten the rest.
+      { label: 'Raw', stroke: '#8794a680', width: 1, auto: false, points },
+      { label: 'Cleaned', stroke: colour('pupil'), width: 2, points },
+      { label: 'From light and drift', stroke: colour('light'), width: 1.5, dash: [5, 4], points },
+      { label: 'Corrected', scale: 'corrected', stroke: colour('good'), width: 1.5, points },
+      { label: 'Forecast, 80% interval', stroke: colour('forecast'), width: 2, points },
       bound,
       bound,
     ],
-    bands: [{ series: [5, 4], fill: '#ff9a2e33' }],
+    bands: [{ series: [7, 6], fill: '#ff9a2e33' }],
+    hooks: { draw: [drawMovements] },
   };
 }

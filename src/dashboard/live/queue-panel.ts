@@ -3,12 +3,21 @@ import type { SessionState } from '../../server/messages.js';
 import { type Act, fill, find, make, percent } from '../dom.js';
 
 export class QueuePanel {
+  private canSteer = false;
+  /** Pictures are moved from row to row, since a new one would be fetched again and flicker. */
+  private thumbnails = new Map<string, HTMLImageElement>();
+
   constructor(private readonly act: Act) {}
 
   showQueue(queue: readonly RankedClip[]): void {
     // Rows that moved under a hand or the keyboard would take a click meant for another clip.
     if (queue.length > 0 && find('queue').querySelector('button:hover, button:focus-visible')) return;
-    find('queue').replaceChildren(...queue.map((ranked, index) => this.row(ranked, index + 1)));
+    const urls = queue.map(({ clip, entryFrame }) => `/api/thumbnail/${clip.hash}/${entryFrame}`);
+    const thumbnails = urls.map((src) => this.thumbnails.get(src) ?? make('img', { src, alt: '' }));
+    this.thumbnails = new Map(urls.map((src, index) => [src, thumbnails[index]!]));
+    find('queue').replaceChildren(
+      ...queue.map((ranked, index) => this.row(ranked, index + 1, thumbnails[index]!)),
+    );
   }
 
   showCut(cut: Cut | null): void {
@@ -17,24 +26,30 @@ export class QueuePanel {
       `${cut.phase === 'opening' ? 'opening' : 'ranked'} · cut ${cut.segment.index} chose ${cut.choice.clip.topic}, with a chance of ${percent(cut.probability)}`;
   }
 
-  showBanned(banned: SessionState['bannedClips']): void {
-    fill('banned', banned, ({ id, title }) =>
+  showSession(session: SessionState | null): void {
+    this.canSteer = session?.canSteer ?? false;
+    fill('banned', session?.bannedClips ?? [], ({ id, title }) =>
       make('button', { onclick: () => this.act({ name: 'unban', clipId: id }) }, `Unban ${title}`),
     );
   }
 
-  private row({ clip, score, parts, reason }: RankedClip, rank: number): HTMLElement {
+  private row({ clip, score, parts, reason }: RankedClip, rank: number, thumbnail: HTMLElement): HTMLElement {
     const terms = Object.entries(parts).map(([name, value]) => `${name}: ${value.toFixed(2)}`);
     const button = (name: 'pin' | 'ban', text: string): HTMLElement =>
       make(
         'button',
-        { ariaLabel: `${text} ${clip.title}`, onclick: () => this.act({ name, clipId: clip.id }) },
+        {
+          disabled: !this.canSteer,
+          ariaLabel: `${text} ${clip.title}`,
+          onclick: () => this.act({ name, clipId: clip.id }),
+        },
         text,
       );
     return make(
       'tr',
       {},
       make('td', {}, String(rank)),
+      make('td', {}, thumbnail),
       make('td', {}, clip.topic, make('div', { className: 'quiet' }, clip.title)),
       make('td', {}, reason),
       make('td', { className: 'number', title: terms.join('\n') }, score.toFixed(2)),

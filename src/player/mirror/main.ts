@@ -1,7 +1,7 @@
 // A silent copy of the viewer's picture, which the dashboard frames. It reports nothing.
 import { io, type Socket } from 'socket.io-client';
 import type { ToMirror } from '../../server/messages.js';
-import { say } from '../elements.js';
+import { say, stationName } from '../elements.js';
 import { browserCanPlay, StreamVideo } from '../stream-video.js';
 
 const IN_STEP_S = 0.04;
@@ -14,7 +14,7 @@ function showUnsupported(): void {
 function mirror(): void {
   const video = document.querySelector('video')!;
   const stream = new StreamVideo(video, { onUnsupported: showUnsupported });
-  const socket: Socket<ToMirror> = io('/mirror', { transports: ['websocket'] });
+  const socket: Socket<ToMirror> = io(`/mirror/${stationName}`, { transports: ['websocket'] });
   socket.on('timeline', (timeline) => (timeline ? stream.join(timeline) : stream.leave()));
   socket.on('segment', (segment) => stream.add(segment));
   socket.on('disconnect', () => video.pause());

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median } from 'simple-statistics';
 import type { Estimate } from '../../engine/messages.js';
-import { isOpenEye } from '../../gaze/eye-stream.js';
-import type { EyeSample, GazeSample } from '../../gaze/sample.js';
+import { isPlausiblePupil } from '../../gaze/pupil-cleaner.js';
+import type { EyeSample, GazeSample, StreamInfo } from '../../gaze/sample.js';
 import { BRIGHTNESS_SEQUENCE } from '../../interest/brightness-sequence.js';
 import type { TrackerSource } from '../sources/tracker.js';
 import type { CheckResult, SetupState, SetupStep } from '../state.js';
@@ -125,7 +125,7 @@ async function measureLightResponse({
 export function checkLightResponse(
   settled: readonly { luminance: number; samples: EyeSample[] }[],
   slope: Estimate | null,
-  unit: string,
+  unit: StreamInfo['pupilUnit'],
 ): CheckResult {
   const levels = settled.map(({ luminance }) => luminance);
   const diametersAt = (level: number, eye: number): number[] =>
@@ -133,7 +133,9 @@ export function checkLightResponse(
       .filter(({ luminance }) => luminance === level)
       .flatMap(({ samples }) => samples)
       .flatMap((sample) =>
-        sample.kind === 'pupil' && sample.eye === eye && isOpenEye(sample) ? [sample.diameter] : [],
+        sample.kind === 'pupil' && sample.eye === eye && isPlausiblePupil(sample, unit)
+          ? [sample.diameter]
+          : [],
       );
   const ratios = [0, 1].flatMap((eye) => {
     const [dark, bright] = [diametersAt(Math.min(...levels), eye), diametersAt(Math.max(...levels), eye)];

@@ -1,6 +1,7 @@
 // The checks that need no screen. The guided set-up and `fovea doctor` share them.
-import { isOpenEye } from '../../gaze/eye-stream.js';
-import type { PupilSample } from '../../gaze/sample.js';
+import { isPlausiblePupil } from '../../gaze/pupil-cleaner.js';
+
+import type { SignalQuality } from '../../gaze/step.js';
 import type { TrackerSource } from '../sources/tracker.js';
 import type { CheckResult } from '../state.js';
 import { failed, passed } from './result.js';
@@ -9,6 +10,7 @@ const PATIENCE_S = 4;
 const EYES_WATCHED_S = 3;
 /** Leaves room for a blink or two. */
 const GOOD_SHARE = 0.75;
+const POOR_SHARE = 0.5;
 const EYE_NAMES = ['right eye', 'left eye'];
 
 export async function checkConnection(tracker: TrackerSource, signal?: AbortSignal): Promise<CheckResult> {
@@ -29,7 +31,16 @@ export async function checkEyes(tracker: TrackerSource, signal?: AbortSignal): P
 
   const eyes = EYE_NAMES.flatMap((name, eye) => {
     const own = pupils.filter((sample) => sample.eye === eye);
-    return own.length > 0 ? [{ name, share: goodShare(own), rateHz: own.length / EYES_WATCHED_S }] : [];
+    return own.length > 0
+      ? [
+          {
+            name,
+            share:
+              own.filter((sample) => isPlausiblePupil(sample, tracker.info.pupilUnit)).length / own.length,
+            rateHz: own.length / EYES_WATCHED_S,
+          },
+        ]
+      : [];
   });
   const shares = eyes.map(
     ({ name, share, rateHz }) =>
@@ -66,6 +77,17 @@ export async function checkTags(tracker: TrackerSource, signal?: AbortSignal): P
   );
 }
 
-function goodShare(samples: readonly PupilSample[]): number {
-  return samples.filter(isOpenEye).length / samples.length;
+/** For what goes wrong slowly, over the engine's running figures. */
+export function qualityAlarms(quality: SignalQuality | undefined, hasPictureGaze: boolean): string[] {
+  const isPoor = (share: number | null | undefined): boolean => (share ?? 1) < POOR_SHARE;
+  const poor = EYE_NAMES.filter((_, eye) => isPoor(eye === 0 ? quality?.rightEye : quality?.leftEye));
+  if (poor.length > 0)
+    return [
+      `The ${poor.join(' and the ')} ${poor.length > 1 ? 'are' : 'is'} lost over half of the time. Adjust the eye camera until the whole pupil shows, and check that the headset has not slipped.`,
+    ];
+  return hasPictureGaze && isPoor(quality?.gaze)
+    ? [
+        'Gaze is lost over half of the time. Keep all four tags in view of the world camera, and calibrate again.',
+      ]
+    : [];
 }

@@ -1,13 +1,15 @@
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Home } from '../../files/home.js';
 import { pupilAnswers } from '../../pupil/remote.js';
+import { namesSession } from '../../session/catalogue.js';
 import { loadViewer } from '../../simulation/viewers.js';
 import { openGaze } from '../open-gaze.js';
 import { PointerSource } from './pointer.js';
 import { RecordedSource } from './recorded.js';
 import { SimulatedSource } from './simulated.js';
 import type { LiveSource } from './source.js';
-import type { TrackerAddress } from './tracker.js';
+import type { TrackerAddress } from '../station-spec.js';
 
 const DEMO_VIEWER = 'dolphin-lover';
 const ASK_TRACKER_MS = 250;
@@ -29,6 +31,11 @@ export async function chooseSource(options: SourceOptions, isDemo: boolean): Pro
   if (name === 'pupil') return 'tracker';
   if (name === 'pointer') return new PointerSource();
   if (name === 'simulated') return new SimulatedSource(await loadViewer(viewer), basename(viewer), !source);
+  if (!existsSync(source!) && !namesSession(source!)) {
+    throw new Error(
+      `There is no source "${source}". Give pupil, pointer, simulated, a session id or the path of a recording.`,
+    );
+  }
   return new RecordedSource(await openGaze(source!, home, { surface }), basename(source!));
 }
 

@@ -1,4 +1,5 @@
-import type { GazeRecording } from '../../gaze/recording.js';
+import { basename } from 'node:path';
+import type { GazeFile } from '../../gaze/recording.js';
 import type { StreamInfo } from '../../gaze/sample.js';
 import { RecordingCursor } from '../recording-cursor.js';
 import type { LiveSource, Viewing } from './source.js';
@@ -7,14 +8,17 @@ import type { LiveSource, Viewing } from './source.js';
 export class RecordedSource implements LiveSource {
   readonly info: StreamInfo;
   readonly label: string;
+  readonly derivedFrom: string[];
   readonly measures = 'recorded eyes that never saw these clips, as a test';
   private playing: { viewing: Viewing; cursor: RecordingCursor; isReading: boolean } | null = null;
 
   constructor(
-    private readonly recording: GazeRecording,
+    private readonly recording: GazeFile,
     name: string,
   ) {
     this.info = { ...recording.info, source: 'recording' };
+    this.derivedFrom =
+      recording.format === 'session' ? recording.files.map((path) => basename(path, '.sqlite')) : [];
     this.label = `Recorded eyes (${name}): a test only`;
   }
 

@@ -7,18 +7,17 @@ import type { LiveSource, Viewing } from './source.js';
 export class SimulatedSource implements LiveSource {
   readonly info: StreamInfo;
   readonly label: string;
-  readonly measures: string;
+  readonly measures = 'the eyes of a simulated viewer';
   private seated: { viewing: Viewing; watcher: Watcher; watchedToS: number } | null = null;
 
   constructor(
     private readonly makeViewer: ViewerFactory,
     name: string,
-    /** Whether moving the pointer takes over. */
+
     readonly yields: boolean,
   ) {
     this.info = new Watcher({ watch: () => ({ x: 0, y: 0, pupilMm: 0, confidence: 0 }) }).info;
-    this.label = `Simulated viewer (${name})${yields ? ': move the pointer to take over' : ''}`;
-    this.measures = `the eyes of a simulated viewer${yields ? ', or by where you point once you move the pointer' : ''}`;
+    this.label = `Simulated viewer (${name})`;
   }
 
   feed(viewing: Viewing | null): void {

@@ -20,6 +20,10 @@ export interface LiveSource {
   readonly label: string;
   /** Completes "Fovea chooses each clip by …". */
   readonly measures: string;
+  /** Whether moving the pointer takes over. */
+  readonly yields?: boolean;
+  /** The sessions whose eyes these are. */
+  readonly derivedFrom?: string[];
   /** Null when the session ends, or another source takes over. */
   feed(viewing: Viewing | null): void;
   /** Called ten times a second, with what is on screen if anything is. */

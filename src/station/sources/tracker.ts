@@ -3,12 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { EyeSample, StreamInfo } from '../../gaze/sample.js';
 import type { PupilStatus } from '../../gaze/tracker-status.js';
 import { PupilBridge } from '../../pupil/bridge.js';
+import type { TrackerAddress } from '../station-spec.js';
 import type { LiveSource, Viewing } from './source.js';
-
-export interface TrackerAddress {
-  host: string;
-  port: number;
-}
 
 interface TrackerEvents {
   /** On the station's clock. */
