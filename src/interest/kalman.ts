@@ -1,4 +1,6 @@
 import type { Estimate } from './estimate.js';
+import { Jump } from './jump.js';
+import { T } from './tuning.js';
 
 /** Beyond this many, the unknown that was used longest ago keeps only its own mean and variance. */
 const CAPACITY = 96;
@@ -56,6 +58,7 @@ export class Kalman {
   /** Row by row; only the lower triangle is kept. */
   private readonly covariance = new Float64Array(CAPACITY * CAPACITY);
   private readonly scratch = new Float64Array(CAPACITY);
+  private jumps: Jump[] = [];
   private timeS = 0;
 
   advance(elapsedS: number): void {
@@ -69,6 +72,31 @@ export class Kalman {
       covariance[start + row]! += unknown.priorSd ** 2 * (1 - keeps * keeps);
       unknown.mean = unknown.priorMean + keeps * (unknown.mean - unknown.priorMean);
     }
+    while (this.timeS - (this.jumps[0]?.atS ?? Infinity) > T.jumpKeep!) this.jumps.shift();
+    for (const { lag } of this.jumps) for (let row = 0; row < active.length; row++) lag[row]! *= kept[row]!;
+  }
+
+  /** With this chance, an unknown has just jumped by about `sd`. */
+  suspect(unknown: Unknown, chance: number, sd: number): void {
+    if (unknown.slot >= 0) this.jumps.push(new Jump(CAPACITY, unknown.slot, this.timeS, chance, sd));
+  }
+
+  /** Once a jump is likely, moves the estimates to the mean and variance over all suspicions. True if it did. */
+  settleJumps(): boolean {
+    const odds = this.jumps.map((jump) => jump.odds());
+    const total = odds.reduce((sum, value) => sum + value, 0);
+    if (total < T.jumpOdds!) return false;
+    const shift = new Float64Array(this.active.length);
+    this.jumps.forEach((jump, index) => {
+      const chance = odds[index]! / (1 + total);
+      const { mean, variance } = jump.size();
+      shift.forEach((_, row) => (shift[row]! += chance * mean * jump.lag[row]!));
+      this.addOuterProduct(jump.lag, chance * (mean ** 2 + variance));
+    });
+    this.addOuterProduct(shift, -1);
+    this.active.forEach((unknown, row) => (unknown.mean += shift[row]!));
+    this.jumps = [];
+    return true;
   }
 
   /** Learns that `sum` was measured as `value`. Returns the surprise, in standard deviations. */
@@ -91,11 +119,16 @@ export class Kalman {
     const error = value - sum.mean();
     const surprise = error / Math.sqrt(variance);
     variance *= Math.max(1, Math.abs(surprise) / OUTLIER_SDS);
-    for (let row = 0; row < size; row++) {
-      const gain = shared[row]! / variance;
-      const start = row * CAPACITY;
-      active[row]!.mean += gain * error;
-      for (let column = 0; column <= row; column++) covariance[start + column]! -= gain * shared[column]!;
+    for (let row = 0; row < size; row++) active[row]!.mean += (shared[row]! * error) / variance;
+    this.addOuterProduct(shared, -1 / variance);
+    for (const jump of this.jumps) {
+      const { lag } = jump;
+      let signature = 0;
+      for (let term = 0; term < sum.unknowns.length; term++) {
+        signature += sum.weights[term]! * lag[sum.unknowns[term]!.slot]!;
+      }
+      jump.weigh(signature, error, variance);
+      for (let row = 0; row < size; row++) lag[row]! -= (shared[row]! * signature) / variance;
     }
     return surprise;
   }
@@ -132,6 +165,10 @@ export class Kalman {
     if (slot < 0) return;
     unknown.parkedVariance = covariance[cell(slot, slot)]!;
     const last = active.pop()!;
+    for (const { lag } of this.jumps) {
+      lag[slot] = lag[last.slot]!;
+      lag[last.slot] = 0;
+    }
     if (last !== unknown) {
       for (let other = 0; other < active.length; other++) {
         covariance[cell(slot, other)] = covariance[cell(last.slot, other === slot ? last.slot : other)]!;
@@ -140,6 +177,15 @@ export class Kalman {
       last.slot = slot;
     }
     unknown.slot = -1;
+  }
+
+  private addOuterProduct(vector: Float64Array, scale: number): void {
+    const { covariance } = this;
+    for (let row = 0; row < this.active.length; row++) {
+      const factor = scale * vector[row]!;
+      const start = row * CAPACITY;
+      for (let column = 0; column <= row; column++) covariance[start + column]! += factor * vector[column]!;
+    }
   }
 
   private admit(unknown: Unknown): void {

@@ -35,6 +35,8 @@ export interface Appeal {
   repeats: number;
   /** The share of the last half minute or so that its topic has filled. */
   lately: number;
+  /** How long since its topic was watched. */
+  restedS: number;
 }
 
 /** The motion detector's only label, which says nothing of taste. */
@@ -61,6 +63,8 @@ export class Taste {
   private readonly repeatTiring = new Unknown(0.02, 0.05);
   private readonly tiring = new Tiring();
   private recentAction = 0;
+  private timeS = 0;
+  private readonly suspectedS = new Map<string, number>();
   private recentTopics: string[] = [];
 
   constructor(
@@ -70,16 +74,22 @@ export class Taste {
 
   /** Time passes with this on screen, or with nothing. */
   expose(traits: Traits | null, seconds: number): void {
+    this.timeS += seconds;
     this.tiring.expose(traits, seconds);
     this.recentAction += ((traits?.action ?? 0) - this.recentAction) * Math.min(1, seconds / ACTION_MEMORY_S);
     if (!traits) return;
     const { topic } = traits;
-    if (T.jump) {
-      const spell = this.spell.get(topic).mean / T.spellSd!;
-      const liking = this.liking.get(topic).mean;
-      const against = Math.max(0, liking > 0.2 ? -spell : spell * T.jumpUp!);
-      const chance = Math.min(0.2, T.jump * against ** 2);
-      if (chance > 0) for (const name of this.recentTopics) this.filter.shake(this.liking.get(name), chance);
+    const sinceS = this.timeS - (this.suspectedS.get(topic) ?? this.timeS);
+    if (sinceS === 0 || sinceS >= 8) this.suspectedS.set(topic, this.timeS);
+    if (sinceS >= 8) {
+      this.filter.suspect(this.liking.get(topic), Math.min(0.5, T.hazL! * sinceS), T.jumpSd!);
+      this.filter.suspect(this.spell.get(topic), T.hazS! * 8, T.jumpSd!);
+    }
+    const before = this.liking.get(topic).mean;
+    if (this.filter.settleJumps() && before > 0 && this.liking.get(topic).mean < before) {
+      const chance = Math.min(0.9, T.shake! * (before - this.liking.get(topic).mean));
+      for (const name of this.recentTopics)
+        if (name !== topic) this.filter.shake(this.liking.get(name), chance);
     }
     if (this.recentTopics[0] === topic) return;
     this.recentTopics = [...new Set([topic, ...this.recentTopics])].slice(0, REFERENCE_TOPICS);
@@ -117,7 +127,18 @@ export class Taste {
     const lately = this.tires ? this.tiring.lately(traits.topic) : 0;
     const { sd } = this.filter.estimate(this.againstRecent(doubt.add(spell)));
     const interest = { mean: untired + satiation, sd };
-    return { interest, topic, objects, action, clip, satiation, spoilage, lately, repeats: traits.repeats };
+    return {
+      interest,
+      topic,
+      objects,
+      action,
+      clip,
+      satiation,
+      spoilage,
+      lately,
+      restedS: this.timeS - (this.suspectedS.get(traits.topic) ?? 0),
+      repeats: traits.repeats,
+    };
   }
 
   /** What shifts all topics together changes no choice, so doubt is measured against what has been playing. */

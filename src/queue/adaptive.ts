@@ -34,20 +34,39 @@ export function adaptivePolicy(smoothness: number): Policy {
 }
 
 function shortlist(situation: Situation): Clip[] {
-  let { topics } = situation;
-  if (topics.length > SHORTLIST_TOPICS) {
-    topics = topics
-      .map((topic) => ({ topic, hope: hope(situation.appeal(topic)) }))
-      .sort((a, b) => b.hope - a.hope)
-      .slice(0, SHORTLIST_TOPICS)
-      .map(({ topic }) => topic);
-  }
-  return topics.flatMap((topic) => situation.nearest(topic, Math.ceil(SHORTLIST_CLIPS / topics.length)));
+  const topics = mostHoped(situation, situation.topics, SHORTLIST_TOPICS);
+  const count = Math.ceil(SHORTLIST_CLIPS / topics.length);
+  return topics.flatMap((topic) => {
+    const near = situation.nearest(topic, count);
+    if (near.length < count) return near;
+    // What the viewer wants from a large topic may be far away in colour.
+    const others = situation.samples(topic).filter((clip) => !near.includes(clip));
+    return [...near, ...mostHoped(situation, [...new Set(others)], Math.ceil(count / 2))];
+  });
+}
+
+function mostHoped<Subject extends Clip | string>(
+  situation: Situation,
+  subjects: readonly Subject[],
+  count: number,
+): readonly Subject[] {
+  if (subjects.length <= count) return subjects;
+  return subjects
+    .map((subject) => ({ subject, hope: hope(situation.appeal(subject)) }))
+    .sort((a, b) => b.hope - a.hope)
+    .slice(0, count)
+    .map(({ subject }) => subject);
 }
 
 /** Optimism in step with doubt is what explores. Satiation counts extra, as it also spoils what comes later. */
-function hope({ interest, spoilage, lately }: Appeal): number {
-  return interest.mean + T.explore! * interest.sd - T.plan! * spoilage - T.variety! * lately ** T.varPow!;
+function hope({ interest, spoilage, lately, restedS }: Appeal): number {
+  return (
+    interest.mean +
+    T.neglect! * Math.min(1, restedS / T.neglectS!) +
+    T.explore! * interest.sd -
+    T.plan! * spoilage -
+    T.variety! * lately ** T.varPow!
+  );
 }
 
 function assess(situation: Situation, clip: Clip, smoothness: number): Option & { score: number } {

@@ -7,10 +7,14 @@ import { type Entry, Listing } from './listing.js';
 /** In a library of one pace, small differences in action should not look large. */
 const LEAST_ACTION_SD = 0.05;
 
+const PACES = 5;
+
 /** One topic's clips. Its index may also hold clips that have gone. */
 export interface Shelf {
   listings: Set<Listing>;
   index: ColourIndex<Entry>;
+  /** The same clips by kind of object, and by pace. */
+  kinds: Map<string | number, Set<Listing>>;
 }
 
 /** The clips that can be played, by topic and by colour. */
@@ -33,10 +37,16 @@ export class Catalogue {
       const listing = new Listing(clip, this.footage(clip.hash), this.shortestS);
       listing.showings.push(...(this.byId.get(clip.id)?.showings ?? []));
       this.remove(clip.id);
-      const shelf = this.shelves.get(clip.topic) ?? { listings: new Set(), index: new ColourIndex() };
+      const shelf = this.shelves.get(clip.topic) ?? {
+        listings: new Set(),
+        index: new ColourIndex(),
+        kinds: new Map(),
+      };
       this.shelves.set(clip.topic, shelf);
       this.byId.set(clip.id, listing);
       shelf.listings.add(listing);
+      for (const kind of kindsOf(listing))
+        shelf.kinds.set(kind, (shelf.kinds.get(kind) ?? new Set()).add(listing));
       this.count(listing, 1);
       if (!added.has(shelf)) added.set(shelf, []);
       for (const entry of listing.entries) added.get(shelf)!.push(entry);
@@ -50,8 +60,9 @@ export class Catalogue {
     listing.present = false;
     this.byId.delete(clipId);
     this.count(listing, -1);
-    const { listings } = this.shelves.get(listing.clip.topic)!;
+    const { listings, kinds } = this.shelves.get(listing.clip.topic)!;
     listings.delete(listing);
+    for (const kind of kindsOf(listing)) kinds.get(kind)!.delete(listing);
     if (listings.size === 0) this.shelves.delete(listing.clip.topic);
   }
 
@@ -98,4 +109,8 @@ export class Catalogue {
     this.action.squares += sign * shot.action ** 2;
     if (this.bannedIds.has(clip.id)) this.bannedCount += sign;
   }
+}
+
+function kindsOf({ objects, shot }: Listing): (string | number)[] {
+  return [...objects.slice(0, 1), Math.floor(shot.action * PACES)];
 }

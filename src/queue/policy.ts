@@ -54,6 +54,8 @@ export interface Situation {
   topics: readonly string[];
   /** A topic's clips on offer, unseen ones if it has any, nearest in colour to the outgoing frame first. */
   nearest(topic: string, count: number): Clip[];
+  /** A clip of that topic for each main object and each pace that it has, unseen ones if it has any. */
+  samples(topic: string): Clip[];
   /** Any clip that can be played, the last three included. */
   find(clipId: string): Clip | null;
   shot(clip: Clip): Shot;

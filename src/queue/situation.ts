@@ -11,6 +11,8 @@ import type { Join, Played, Situation } from './policy.js';
 import type { Timeline } from './timeline.js';
 
 const BARRED_CLIPS = 3;
+/** A clip with fewer recent showings than this may stand for its kind again. */
+const RESTED = 0.3;
 
 /** The choice of a clip to follow the timeline's last. It works out only what is asked for. */
 export class CutSituation implements Situation {
@@ -54,6 +56,15 @@ export class CutSituation implements Situation {
     const accepts = first(shelf.listings, this.isFresh) ? this.isFresh : this.isOffered;
     const colour = this.outgoing.colour ?? new Float32Array(COLOUR_LENGTH);
     return shelf.index.nearest(colour, count, accepts).map(({ item }) => item.owner.clip);
+  }
+
+  samples(topic: string): Clip[] {
+    const shelf = this.catalogue.shelves.get(topic);
+    if (!shelf) return [];
+    const isRested = (listing: Listing): boolean =>
+      this.isOffered(listing) && listing.repeats(this.streamS) < RESTED;
+    const accepts = first(shelf.listings, this.isFresh) ? this.isFresh : isRested;
+    return [...shelf.kinds.values()].flatMap((listings) => first(listings, accepts)?.clip ?? []);
   }
 
   /** One of a topic's clips on offer, unseen if it can be, without a search. */

@@ -1,0 +1,73 @@
+import { quantile } from 'simple-statistics';
+import { seededRandom } from '../../src/math/random.js';
+import { makeFootage } from '../../test/support/footage.js';
+import { plainViewer } from '../../test/support/plain-viewer.js';
+import { Screening } from '../../test/support/screening.js';
+import { cpuMs } from './search.js';
+
+const LABELS = ['bird', 'bear', 'cat', 'dog', 'horse', 'person', 'boat', 'moving object'];
+
+/** Times each tick that commits a cut: the evidence, the search, the ranking, the draw and the next plan. */
+export function timeDecisions(clips: Float32Array[][], topicCount: number, minutes: number): void {
+  const screening = new Screening(libraryOf(clips, topicCount)).listen();
+  const { engine } = screening;
+  const step = engine.step.bind(engine);
+  const times: { cpu: number; wall: number }[] = [];
+  engine.step = (input) => {
+    const [cpu, wall] = [cpuMs(), performance.now()];
+    const outputs = step(input);
+    if (outputs.some(({ type }) => type === 'cut'))
+      times.push({ cpu: cpuMs() - cpu, wall: performance.now() - wall });
+    return outputs;
+  };
+  const viewer = plainViewer({ noiseMm: 0.3, liking: ({ topic }) => Number(topic.endsWith('3')) });
+  for (let minute = 0; minute < minutes; minute++) {
+    screening.play(60, viewer);
+    screening.inputs.length = screening.outputs.length = 0;
+  }
+  const spread = (key: 'cpu' | 'wall') =>
+    [0.5, 0.99]
+      .map((share) =>
+        quantile(
+          times.map((time) => time[key]),
+          share,
+        ).toFixed(2),
+      )
+      .join(' / ');
+  console.log(
+    `  ${clips.length} clips in ${topicCount} topics, ${times.length} cuts: ${spread('cpu')} (wall ${spread('wall')})`,
+  );
+}
+
+function libraryOf(clips: Float32Array[][], topicCount: number) {
+  const { uniform } = seededRandom(4);
+  const made = clips.map((histograms, index) => {
+    const { clip, footage } = makeFootage({ id: `t${index % topicCount}-${index}`, durationS: 1 });
+    const label = LABELS[Math.floor(uniform() * LABELS.length)];
+    const base = footage.frame(0);
+    const frames = histograms.map((histogram) => ({
+      ...base,
+      histogram,
+      objects: [{ trackId: 1, label, x: uniform(), y: uniform(), width: 0.2, height: 0.3 }],
+    }));
+    const entries = frames.map(({ histogram, objects }, at) => ({
+      frame: 30 * at,
+      histogram,
+      luminance: 0.2,
+      subject: objects[0],
+    }));
+    // Four more seconds, so that every entry point leaves enough to play.
+    const frameCount = 30 * (entries.length + 4);
+    const shot = {
+      ...footage.header.shots[0],
+      toFrame: frameCount,
+      action: uniform(),
+      labels: [label],
+      entries,
+    };
+    const frame = (at: number) => frames[Math.min(frames.length - 1, Math.floor(at / 30))];
+    return { clip, footage: { header: { ...footage.header, frameCount, shots: [shot] }, frame } };
+  });
+  const byHash = new Map(made.map(({ clip, footage }) => [clip.hash, footage]));
+  return { clips: made.map(({ clip }) => clip), footage: (hash: string) => byHash.get(hash) };
+}
