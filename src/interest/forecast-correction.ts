@@ -2,11 +2,11 @@
 // It starts at no correction, and learns only from outcomes that have already happened.
 import type { EyeStep } from '../gaze/step.js';
 import { clamp } from '../math/scalar.js';
-import { type Forecast, HORIZON_STEPS, INTERVAL_SHARE, stepNumber } from './forecast.js';
+import { type Forecast, HORIZON_STEPS, INTERVAL_SHARE, stepNumber, WINDOW_STEPS } from './forecast.js';
 
 const VERSION = 1;
 /** How far viewers differ in each weight: constant, network, light, audience, then the pupil cues. */
-const PRIOR_SD = [0.002, 0.2, 0.35, 0.3, 0.15, 0.1, 0.07, 0.07, 0.1, 0.03];
+const PRIOR_SD = [0.002, 0.25, 0.45, 0.3, 0.1, 0.06, 0.05, 0.05, 0.1, 0.04];
 const TERMS = PRIOR_SD.length;
 /** Neighbouring outcomes overlap, so each is worth less than its interval suggests. */
 const OVERLAP = 2;
@@ -46,6 +46,8 @@ export class ForecastCorrection {
   /** By the step that will tell the outcome. */
   private readonly awaited = new Map<number, Awaited[]>();
   private latestStep = -Infinity;
+  /** Until a window has filled, the eye is still adapting to the screen, and its errors teach nothing. */
+  private stepsSeen = 0;
 
   constructor(saved?: SavedCorrection) {
     if (saved && saved.version > VERSION) {
@@ -64,6 +66,7 @@ export class ForecastCorrection {
       }
     }
     this.latestStep = number;
+    this.stepsSeen++;
     const due = this.awaited.get(number);
     if (!due) return;
     this.awaited.delete(number);
@@ -73,6 +76,7 @@ export class ForecastCorrection {
   /** Drops the forecasts still awaited, as between two separate viewings. */
   restart(): void {
     this.awaited.clear();
+    this.stepsSeen = 0;
     this.latestStep = -Infinity;
   }
 
@@ -92,7 +96,7 @@ export class ForecastCorrection {
       corrected.low.push(low);
       corrected.high.push(high);
       const due = stepNumber(forecast.originS) + HORIZON_STEPS[horizon]!;
-      if (due <= this.latestStep) return;
+      if (due <= this.latestStep || this.stepsSeen < WINDOW_STEPS) return;
       if (!this.awaited.has(due)) this.awaited.set(due, []);
       this.awaited
         .get(due)!
