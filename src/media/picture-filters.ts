@@ -3,10 +3,14 @@ import {
   AV_FRAME_DATA_DISPLAYMATRIX,
   AV_FRAME_FLAG_INTERLACED,
   AV_PKT_DATA_DISPLAYMATRIX,
+  type AVColorSpace,
   type AVPixelFormat,
   AVCOL_PRI_BT2020,
   AVCOL_PRI_SMPTE432,
+  AVCOL_SPC_BT470BG,
+  AVCOL_SPC_BT709,
   AVCOL_SPC_RESERVED,
+  AVCOL_SPC_SMPTE170M,
   AVCOL_SPC_UNSPECIFIED,
   AVCOL_TRC_ARIB_STD_B67,
   AVCOL_TRC_SMPTE2084,
@@ -31,18 +35,14 @@ export function normalisingFilters(stream: Stream, frame: Frame, size: Size): st
   const { width, height } = isSameShape ? size : fitted;
   const scale = upright.swapsAxes ? `scale=${height}:${width}` : `scale=${width}:${height}`;
   const format = avGetPixFmtName(frame.format as AVPixelFormat) ?? '';
-  const isUntagged = [AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_RESERVED].includes(frame.colorSpace);
-  const isHd = frame.width >= 1280 || frame.height > 576;
+  const matrix = format.startsWith('yuv') ? matrixOf(frame) : null;
   return [
     ...(frame.hasFlags(AV_FRAME_FLAG_INTERLACED) ? ['bwdif=mode=send_frame:deint=interlaced'] : []),
     ...(/^yuva|^gbrap|^ya|^pal8|rgba|argb|bgra|abgr/.test(format)
       ? ['format=gbrap,premultiply=inplace=1']
       : []),
-    // Players take untagged HD for BT.709 and the rest for BT.601.
-    ...(isUntagged && format.startsWith('yuv')
-      ? [`setparams=colorspace=${isHd ? 'bt709' : 'smpte170m'}`]
-      : []),
-    ...colourFilters(frame, scale),
+    ...(matrix && matrix !== frame.colorSpace ? [`setparams=colorspace=${matrix}`] : []),
+    ...colourFilters(frame, matrix, scale),
     'format=yuv420p',
     ...upright.filters,
     ...(isSameShape ? [] : [`pad=${size.width}:${size.height}:-1:-1`]),
@@ -57,7 +57,13 @@ export function isHdr(frame: Frame): boolean {
   return [AVCOL_TRC_SMPTE2084, AVCOL_TRC_ARIB_STD_B67].includes(frame.colorTrc);
 }
 
-function colourFilters(frame: Frame, scale: string): string[] {
+/** Players take untagged HD for BT.709 and the rest for BT.601. */
+function matrixOf({ colorSpace, width, height }: Frame): AVColorSpace {
+  if (![AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_RESERVED].includes(colorSpace)) return colorSpace;
+  return width >= 1280 || height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+}
+
+function colourFilters(frame: Frame, matrix: AVColorSpace | null, scale: string): string[] {
   if (isHdr(frame)) {
     return [
       scale,
@@ -69,6 +75,14 @@ function colourFilters(frame: Frame, scale: string): string[] {
   }
   if ([AVCOL_PRI_BT2020, AVCOL_PRI_SMPTE432].includes(frame.colorPrimaries)) {
     return [scale, 'zscale=tin=709:t=709:p=709:m=709:r=tv'];
+  }
+  if (matrix === AVCOL_SPC_SMPTE170M || matrix === AVCOL_SPC_BT470BG) {
+    // The scaler would go by way of RGB, which takes longer than decoding does.
+    return [
+      `${scale}:out_color_matrix=bt601:out_range=tv`,
+      'format=yuv420p',
+      'colorspace=all=bt709:iall=bt709:ispace=smpte170m:irange=tv:range=tv:fast=1',
+    ];
   }
   return [`${scale}:${TO_BT709}`];
 }

@@ -9,6 +9,8 @@ import {
   AVMEDIA_TYPE_AUDIO,
   AVMEDIA_TYPE_VIDEO,
   AVSEEK_FLAG_BACKWARD,
+  FF_DECODER_LIBVPX_VP8,
+  FF_DECODER_LIBVPX_VP9,
 } from 'node-av/constants';
 import {
   avGetCodecName,
@@ -128,9 +130,11 @@ export class Source {
 function openDecoder(stream: Stream): CodecContext {
   const name = avGetCodecName(stream.codecpar.codecId);
   // Only libvpx reads WebM's transparency.
-  const codec = stream.metadata?.get('alpha_mode')
-    ? Codec.findDecoderByName(name === 'vp8' ? ('libvpx' as never) : ('libvpx-vp9' as never))
-    : Codec.findDecoder(stream.codecpar.codecId);
+  const libvpx = name === 'vp8' ? FF_DECODER_LIBVPX_VP8 : name === 'vp9' ? FF_DECODER_LIBVPX_VP9 : null;
+  const codec =
+    libvpx && stream.metadata?.get('alpha_mode')
+      ? Codec.findDecoderByName(libvpx)
+      : Codec.findDecoder(stream.codecpar.codecId);
   if (!codec) throw new UnusableVideo(`no decoder for its codec (${name})`);
   const decoder = new CodecContext();
   decoder.allocContext3(codec);

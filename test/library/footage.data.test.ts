@@ -102,6 +102,21 @@ test('an HDR colour chart comes out saturated, with a neutral, bright white', ()
   expect(Math.max(...white) - Math.min(...white)).toBeLessThan(20);
 });
 
+test('BT.601 footage keeps its colours as BT.709', () => {
+  const [asStored, normalised] = [false, true].map((normalise) => {
+    const source = new Source(realData('video/animals/tiger/yawn-close.mp4'));
+    const pictures = normalise
+      ? normalPictures(source, { fps: 30, maxHeight: 1080 })
+      : source.frames(source.picture);
+    const { frame } = pictures.next().value;
+    return { matrix: frame.colorSpace, ...new RgbScaler().scale(frame, { width: 32, height: 18 }) };
+  });
+  expect(normalised.matrix).not.toBe(asStored.matrix);
+  expect(
+    Math.max(...Array.from(asStored.rgb, (level, at) => Math.abs(level - normalised.rgb[at]))),
+  ).toBeLessThan(4);
+});
+
 test('interlaced footage has no combing', () => {
   const { width, rgb } = firstPicture('interlaced-made.mpg');
   const differenceOver = (rows) =>
