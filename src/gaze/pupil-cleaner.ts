@@ -23,8 +23,11 @@ const SETTLE_S = 0.3;
 /** Whether a sample can be a measurement at all. */
 export function isPlausiblePupil({ diameter, confidence }: PupilSample, unit: PupilUnit | 'none'): boolean {
   if (!(confidence >= MIN_CONFIDENCE)) return false;
-  return unit === 'mm' ? diameter >= MIN_MM && diameter <= MAX_MM : diameter > 0 && diameter < Infinity;
+  return unit === 'mm' ? diameter >= MIN_MM && diameter <= MAX_MM : isSize(diameter);
 }
+
+/** Real files hold sizes of tens of thousands. The bound only keeps sums finite. */
+const isSize = (diameter: number): boolean => diameter > 0 && diameter < 1e12;
 
 interface Entry {
   timeS: number;
@@ -106,7 +109,7 @@ export class PupilCleaner {
     while (this.waiting.length > 0 && this.waiting[0]!.timeS <= endS) {
       const { raw, clean, refit } = (this.taken = this.waiting.shift()!);
       count++;
-      if (raw > 0 && raw < Infinity) {
+      if (isSize(raw)) {
         rawSum += raw;
         rawCount++;
       }

@@ -4,6 +4,7 @@ import { MOVEMENTS } from '../gaze/trace.js';
 import { clamp } from '../math/scalar.js';
 import type { Canvas2d } from './canvas.js';
 import type { Envelope, GazeSeries } from './gaze-series.js';
+import { MOVEMENT_COLOURS } from './movement-colours.js';
 
 export const GAZE_PLOT_SIZE = { width: 1600, height: 1000 };
 
@@ -12,7 +13,6 @@ const WIDTH = GAZE_PLOT_SIZE.width - LEFT - 30;
 const INK = '#222';
 const [BLUE, ORANGE] = ['#0072b2', '#e69f00'];
 const EYE_COLOURS = ['#f0a58a', '#8fc3e8'] as const;
-const MOVEMENT_COLOURS = [BLUE, '#d55e00', '#cc79a7', '#009e73', INK, '#aaa'];
 
 type Legend = [name: string, colour: string][];
 
@@ -94,7 +94,7 @@ class GazePlot {
       totals.forEach((count, row) => {
         // With no gaze to lose, only blinks are events.
         canvas.globalAlpha = this.summary.gaze || MOVEMENTS[row] === 'blink' ? count / all : 0;
-        canvas.fillStyle = MOVEMENT_COLOURS[row]!;
+        canvas.fillStyle = MOVEMENT_COLOURS[MOVEMENTS[row]!];
         canvas.fillRect(x, top + row * rowHeight + 2, width, rowHeight - 4);
       });
     });

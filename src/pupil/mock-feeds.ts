@@ -4,7 +4,7 @@ import type { GazeRecording } from '../gaze/recording.js';
 import { type EyeSample, type Point, SCENE_ANGLES } from '../gaze/sample.js';
 import { mergeByTime, type Source } from '../gaze/timeline.js';
 import { seededRandom } from '../math/random.js';
-import { decodeFields } from './messages.js';
+import { decodeFields, type Role } from './messages.js';
 import type { Part } from './part.js';
 import { readPldata } from './pldata.js';
 import type { PupilRecording } from './recording.js';
@@ -18,12 +18,27 @@ export function recordedFeed(recording: GazeRecording | PupilRecording, warn: Wa
   const parts = all.filter(
     (part) => part.format === 'pldata' && all.find(({ role }) => role === part.role) === part,
   );
-  if (parts.some((part) => !isSparse(part)))
-    return () => mergeByTime(parts.flatMap((part) => sources(part, warn)));
-  return async function* () {
-    for await (const samples of recording.batches())
-      yield encodeSamples(samples, recording.info, 'from a file');
+  const { info } = recording;
+  const has = (...roles: Role[]): boolean => parts.some(({ role }) => roles.includes(role));
+  const lacks = {
+    pupil: info.pupilUnit !== 'none' && !has('pupil'),
+    gaze: info.gazeSpace !== 'none' && !has('gaze', 'surface'),
+    blink: !has('blink'),
   };
+  async function* encoded(): AsyncGenerator<WireMessage[]> {
+    for await (const samples of recording.batches()) {
+      yield encodeSamples(
+        samples.filter(({ kind }) => lacks[kind]),
+        info,
+        'from a file',
+      );
+    }
+  }
+  return () =>
+    mergeByTime([
+      ...parts.flatMap((part) => sources(part, warn)),
+      ...(lacks.pupil || lacks.gaze ? [{ batches: encoded() }] : []),
+    ]);
 }
 
 const isSparse = ({ role }: Part): boolean => role === 'blink' || role === 'fixation';

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Entry, readerOf, type Warn, warningList } from '../gaze/chunks.js';
 import type { GazeFile, GazeFileOptions } from '../gaze/recording.js';
 import { DEFAULT_PICTURE_ANGLES, type EyeSample, type PupilUnit, SCENE_ANGLES } from '../gaze/sample.js';
@@ -40,8 +42,8 @@ export async function openPupilRecording(
       `${path} holds no pupil or gaze samples. ${warnings[0] ?? 'Name a recording folder with pupil.pldata, an export with pupil_positions.csv or gaze_positions.csv, or a gaze table.'}`,
     );
   }
-  const isWhole = parts.some((part) => part.path !== path && part.format !== 'export');
-  if (!gaze && isWhole && options.surface !== null)
+  const shouldHaveGaze = existsSync(join(path, 'gaze.pldata')) || parts.some((part) => part.role === 'gaze');
+  if (!sceneGaze && !gaze && shouldHaveGaze)
     warn('There are pupils but no gaze: the tracker was not calibrated.');
 
   const used = [pupils, gaze, blinks].filter((part) => !!part);
@@ -105,11 +107,11 @@ async function holds(
   test: (message: PupilMessage) => boolean,
   maxMessages: number,
 ): Promise<boolean> {
-  if (part.topics && maxMessages < Infinity) maxMessages = Infinity;
   let count = 0;
   for await (const messages of part.messages(() => {})) {
     if (messages.some(test)) return true;
-    if ((count += messages.length) > maxMessages) break;
+    // A file that is grouped by topic may hold all its 2d messages first.
+    if ((count += messages.length) > maxMessages && !part.topics) break;
   }
   return false;
 }
