@@ -7,11 +7,11 @@ import { seededRandom } from '../../src/math/random.js';
 import { MOT_TRACKING, type MotBox, readMot, trackBoxes } from '../../src/vision/mot.js';
 import { scoreTracks } from '../../test/support/mot-scores.js';
 
-const VARIANT_COUNT = 48;
+const VARIANT_COUNT = 120;
 const LAST_FRAME = 179;
 /** A switch costs as much as this many points of MOTA. */
 const SWITCH_COST = 3;
-const FACTORS = [0.6, 0.8, 1.25, 1.6];
+const FACTORS = [0.75, 1.33];
 
 const folder = join(process.argv[2] ?? '../shared/data/tracking', 'TUD-Stadtmitte');
 const [truth, detections] = await Promise.all(
@@ -72,7 +72,7 @@ for (let before = -Infinity; bestMerit > before;) {
       const trial = { ...best, [key]: Number((value * factor).toPrecision(2)) };
       const trialMerit = merit(trial);
       // A gain within the noise is no reason to move.
-      if (trialMerit > bestMerit + 0.2) [best, bestMerit] = [trial, trialMerit];
+      if (trialMerit > bestMerit + 0.3) [best, bestMerit] = [trial, trialMerit];
     }
   }
   console.log(before.toFixed(1), '->', bestMerit.toFixed(1), JSON.stringify(best));

@@ -30,7 +30,7 @@ interface Axis {
 export type BoxState = readonly Axis[];
 
 /** Student's degrees of freedom. Half-hidden objects give a few boxes that are far out. */
-const TAIL = 6;
+const TAIL = 15;
 
 const coordinatesOf = (box: Box): number[] => [box.x, box.y, Math.log(box.width), Math.log(box.height)];
 

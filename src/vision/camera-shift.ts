@@ -64,6 +64,10 @@ export function chainShifts(first: CameraShift, second: CameraShift): CameraShif
   };
 }
 
+export function reverseShift({ xPx, yPx, zoom }: CameraShift): CameraShift {
+  return { xPx: -xPx / zoom, yPx: -yPx / zoom, zoom: 1 / zoom };
+}
+
 /** Where the pixel (x, y) was before the shift: at (x * scale + offsetX, y * scale + offsetY). */
 export function undoShift(
   { xPx, yPx, zoom }: CameraShift,

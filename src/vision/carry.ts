@@ -1,9 +1,9 @@
 // The detector sees about one frame a second. In between, its boxes ride on the optical flow.
 import { median } from 'simple-statistics';
 import { clamp } from '../math/scalar.js';
+import { pairUp } from './assignment.js';
 import { blendBoxes, type Detection, overlap } from './boxes.js';
 import { flowAt, type Pyramid } from './optical-flow.js';
-import { pairUp } from './tracker.js';
 
 const SAMPLE_OFFSETS = [-0.27, -0.09, 0.09, 0.27];
 const LEAST_SURE_SAMPLES = 3;

@@ -6,7 +6,7 @@ import { followMotion } from './motion-follower.js';
 import { greyPyramid, type Pyramid } from './optical-flow.js';
 import { type RgbPicture, sizeWithArea } from './picture.js';
 import { holdToEnd, objectsByFrame, Tally } from './shot-objects.js';
-import { CentroidTracker, type TrackerSettings } from './tracker.js';
+import { CentroidTracker, type Sighting, type TrackerSettings } from './tracker.js';
 
 const STEPS_PER_S = 10;
 /** Late enough to pass a fade-in, and to spend nothing on a shot too short to be a clip. */
@@ -16,7 +16,7 @@ const LOOK_INTERVAL_S = 1.5;
 const DETAIL_AREA_PX = 896 * 504;
 /** A whole picture that looks like a tiger counts as much as a tiger this large. */
 const SUBJECT_AREA = 0.2;
-const LEAST_SHARE_OF_MAIN = 0.1;
+const LOOKS_TO_DOUBT = 3;
 const TRACKING: TrackerSettings = {
   noise: {
     centre: 0.05,
@@ -32,6 +32,7 @@ const TRACKING: TrackerSettings = {
   leastMargin: 0,
   joiningEvidence: 0.5,
   mostJoiningCost: 30,
+  gapCostPerS: 0,
   longestGapS: 3.5,
   leastEvidence: 3,
 };
@@ -41,6 +42,8 @@ export class ModelFollower implements ShotFollower {
   private readonly tracker: CentroidTracker;
   private readonly framesPerStep: number;
   private readonly evidence = new Tally();
+  private readonly looksWith = new Tally();
+  private lookCount = 0;
   private motion: ShotFollower | null;
   /** The small pictures since the last look, which is the first of them. */
   private steps: { frame: number; pyramid: Pyramid }[] = [];
@@ -74,24 +77,25 @@ export class ModelFollower implements ShotFollower {
   finish(): ShotObjects {
     const lastStep = this.steps.at(-1)?.frame ?? 0;
     this.trackSteps(null);
-    const tracks = this.tracker.finish().map((track) => holdToEnd(track, lastStep, this.frameCount - 1));
-    const { vocabulary } = this.detector;
-    const [main] = this.evidence.ranked();
-    const moving = tracks.length === 0 ? this.motion?.finish() : undefined;
+    const [main, ...others] = this.evidence.ranked();
+    // A name that came up in only one of several looks is a slip.
+    const isConfirmed = ({ detection: { label } }: Sighting): boolean =>
+      label === main || this.looksWith.get(label)! > 1 || this.lookCount < LOOKS_TO_DOUBT;
+    const tracks = this.tracker
+      .finish()
+      .filter((track) => track.some(isConfirmed))
+      .map((track) => holdToEnd(track, lastStep, this.frameCount - 1));
+    if (main === undefined || tracks.length === 0) {
+      const moving = this.motion?.finish() ?? { frames: objectsByFrame([], this.frameCount), labels: [] };
+      return { ...moving, labels: [...(main === undefined ? [] : [main]), ...moving.labels] };
+    }
     // The main label wins a close vote within a track too, so that boxes and topic agree.
-    const interest = (label: string): number => vocabulary.interest(label) * (label === main ? 2 : 1);
-    const frames = moving?.frames ?? objectsByFrame(tracks, this.frameCount, interest);
+    const interest = (label: string): number =>
+      this.detector.vocabulary.interest(label) * (label === main ? 4 : 1);
+    const frames = objectsByFrame(tracks, this.frameCount, interest);
     const tracked = new Set<string>();
     for (const objects of frames) for (const { label } of objects) tracked.add(label);
-    const isNotable = (label: string): boolean =>
-      this.evidence.get(label)! >= LEAST_SHARE_OF_MAIN * this.evidence.get(main!)!;
-    const named = this.evidence
-      .ranked()
-      .filter(
-        (label) =>
-          label === main || (tracked.has(label) && (isNotable(label) || vocabulary.interest(label) < 1)),
-      );
-    return { frames, labels: [...named, ...(moving?.labels ?? [])] };
+    return { frames, labels: [main, ...others.filter((label) => tracked.has(label))] };
   }
 
   /** Each look votes once for each label, so that a crowd does not outvote what it has come to see. */
@@ -105,8 +109,11 @@ export class ModelFollower implements ShotFollower {
         Math.max(votes.get(object.label) ?? 0, object.score * Math.sqrt(areaOf(object))),
       );
     }
-    for (const [label, vote] of votes)
+    for (const [label, vote] of votes) {
       this.evidence.add(label, vote * this.detector.vocabulary.interest(label));
+      this.looksWith.add(label, 1);
+    }
+    this.lookCount++;
   }
 
   private trackSteps(seen: Detection[] | null): void {

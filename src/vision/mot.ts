@@ -1,5 +1,5 @@
 // MOTChallenge text: a row `frame,id,left,top,width,height,score,…` for each box, in pixels.
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { median } from 'simple-statistics';
 import { refuseToOverwrite, writeStreamAtomically } from '../files/atomic.js';
@@ -20,7 +20,7 @@ const FIELDS = ['frame', 'id', 'left', 'top', 'width', 'height'];
 export const MOT_TRACKING: TrackerSettings = {
   noise: {
     centre: 0.08,
-    width: 0.4,
+    width: 0.3,
     height: 0.064,
     speedPerS: 0.96,
     speedChangePerS: 0.48,
@@ -29,9 +29,10 @@ export const MOT_TRACKING: TrackerSettings = {
   },
   mostCost: 14,
   coastS: 0.2,
-  leastMargin: 1.6,
+  leastMargin: 4,
   joiningEvidence: 0.4,
   mostJoiningCost: 27,
+  gapCostPerS: 3,
   longestGapS: 2,
   leastEvidence: 5,
 };
@@ -50,6 +51,7 @@ export interface TrackingSummary {
 }
 
 export async function readMot(path: string): Promise<MotBox[]> {
+  if ((await stat(path).catch(() => null))?.size === 0) return [];
   const table = await openTable(path, {
     expected: `MOT text, whose rows start ${FIELDS.join(',')}`,
     // A damaged first row must be reported, and not passed over as a title.

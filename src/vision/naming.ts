@@ -1,8 +1,8 @@
 // Names a scene's objects. DETR is good at where an object is, but calls a tiger a zebra and a dolphin
 // a bird, so the classifier has the last word on animals.
 import { ANIMAL_CLASS_COUNT, ROLES } from './animal-names.js';
-import { bareBox, type Detection, overlap, sharedArea } from './boxes.js';
-import { cropFor, type Proposal, type Scene, withoutRepeats } from './scene.js';
+import { areaOf, bareBox, type Detection, overlap, sharedArea } from './boxes.js';
+import { type Crop, cropFor, type Proposal, type Scene, withoutRepeats } from './scene.js';
 import { SOME_ANIMAL, type Vocabulary } from './vocabulary.js';
 
 const SURE_PROPOSAL = 0.7;
@@ -11,12 +11,16 @@ const LEAST_VOTE = 0.35;
 /** Enough when most of the classifier's votes go to animals of some kind. */
 const LEAST_VOTE_AMONG_ANIMALS = 0.25;
 const LEAST_ACCESSORY_SCORE = 0.3;
-/** ImageNet lacks these or has only one breed, so it takes a clearer vote to overrule DETR. */
+/** ImageNet lacks these or has only one breed. */
 const FARM_AND_PLAINS = new Set(['horse', 'cow', 'sheep', 'giraffe']);
-const VOTE_TO_OVERRULE = 0.6;
+/** For those, for a thing that DETR is sure is no animal, and for a speck. */
+const VOTE_TO_OVERRULE = 0.55;
 /** ImageNet knows these well. If the classifier does not agree at all, it is some other animal. */
 const WELL_KNOWN = new Set(['cat', 'dog', 'bear', 'elephant', 'zebra']);
 const LEAST_AGREEMENT = 0.1;
+const SPECK_AREA = 0.005;
+const SMALL_THING_AREA = 0.02;
+const SCENE_AREA = 0.9;
 
 export interface Name {
   label: string;
@@ -37,9 +41,9 @@ export function nameObjects(scene: Scene, vocabulary: Vocabulary): Detection[] {
   const isCropped = (proposal: Proposal): boolean => crops.some((crop) => crop.proposal === proposal);
   const named = withoutRepeats(
     scene.proposals.filter((proposal) => proposal.score >= SURE_PROPOSAL || isCropped(proposal)),
-  ).map((proposal) => ({ proposal, name: nameOf(proposal, { ...scene, crops }, vocabulary) }));
+  ).map((proposal) => ({ proposal, name: nameOf(proposal, crops, vocabulary) }));
 
-  return named.flatMap(({ proposal, name }) => {
+  const objects = named.flatMap(({ proposal, name }) => {
     // The crop of a rider, or of someone walking a dog, shows the animal too.
     const isCompanion =
       proposal.guess === 'person' &&
@@ -50,32 +54,57 @@ export function nameObjects(scene: Scene, vocabulary: Vocabulary): Detection[] {
           other.name?.label === name?.label &&
           sharedArea(other.proposal, proposal) > 0,
       );
-    const { label, score } = (isCompanion ? ownGuess(proposal) : name) ?? {};
-    if (!label || !score) return [];
-    const role = label === 'person' ? roleOf(proposal, scene, vocabulary) : null;
-    return { ...bareBox(proposal), label: role ?? label, score };
+    const chosen = isCompanion ? ownGuess(proposal) : name;
+    if (!chosen) return [];
+    const role = chosen.label === 'person' ? roleOf(proposal, scene, vocabulary) : undefined;
+    return { ...bareBox(proposal), label: role ?? chosen.label, score: chosen.score };
   });
+  return withoutClutter(objects, vocabulary);
 }
 
 function ownGuess({ guess, guessScore }: Proposal): Name | null {
   return guessScore >= SURE_PROPOSAL ? { label: guess, score: guessScore } : null;
 }
 
-function nameOf(proposal: Proposal, { crops }: Scene, vocabulary: Vocabulary): Name | null {
+function nameOf(proposal: Proposal, crops: readonly Crop[], vocabulary: Vocabulary): Name | null {
   const own = ownGuess(proposal);
   const source = cropFor(proposal, crops);
-  const isAnotherThing =
-    source && source.crop.proposal.guess !== proposal.guess && overlap(source.crop.proposal, proposal) < 0.5;
-  if (!source || isAnotherThing) return own;
+  if (!source) return own;
+  const { crop, trust } = source;
+  if (crop.proposal.guess !== proposal.guess && overlap(crop.proposal, proposal) < 0.5) return own;
 
-  const name = bestName(source.crop.classes, vocabulary);
-  const isOverruled = !own || !FARM_AND_PLAINS.has(own.label) || (name?.score ?? 0) >= VOTE_TO_OVERRULE;
+  const name = bestName(crop.classes, vocabulary);
+  const isContested = own && (FARM_AND_PLAINS.has(own.label) || !vocabulary.isAnimal(own.label));
+  const isSpeck = areaOf(crop.proposal) < SPECK_AREA;
   // A crop that the classifier is sure of counts even where DETR, which never saw such a thing, has doubts.
-  if (name && isOverruled)
-    return { ...name, score: name.score * source.trust * (0.4 + 0.6 * proposal.score) };
+  if (name && name.score >= (isContested || isSpeck ? VOTE_TO_OVERRULE : 0)) {
+    return { ...name, score: name.score * trust * (0.4 + 0.6 * proposal.score) };
+  }
   if (!own || !WELL_KNOWN.has(own.label)) return own;
-  const agreement = vocabulary.votes(source.crop.classes).get(own.label) ?? 0;
+  const agreement = vocabulary.votes(crop.classes).get(own.label) ?? 0;
   return agreement >= LEAST_AGREEMENT ? own : { ...own, label: SOME_ANIMAL };
+}
+
+/** Leaves out an animal's parts, a box around the whole scene, and small things such as ties and cups. */
+function withoutClutter(objects: Detection[], vocabulary: Vocabulary): Detection[] {
+  const isSubject = ({ label }: Detection): boolean =>
+    vocabulary.isAnimal(label) || vocabulary.wanted.has(label);
+  const hasSmallerSubject = objects.some(
+    (other) => isSubject(other) && other.score >= 0.5 && areaOf(other) < SCENE_AREA / 4,
+  );
+  const kept: Detection[] = [];
+  for (const object of objects.toSorted((a, b) => b.score - a.score)) {
+    const isClutter = isSubject(object)
+      ? (areaOf(object) > SCENE_AREA && hasSmallerSubject) ||
+        kept.some((other) => other.label === object.label && isNested(other, object))
+      : object.label !== 'person' && areaOf(object) < SMALL_THING_AREA;
+    if (!isClutter) kept.push(object);
+  }
+  return kept;
+}
+
+function isNested(a: Detection, b: Detection): boolean {
+  return sharedArea(a, b) > 0.9 * Math.min(areaOf(a), areaOf(b));
 }
 
 function roleOf(person: Proposal, { proposals }: Scene, vocabulary: Vocabulary): string | undefined {

@@ -25,7 +25,7 @@ export function objectsByFrame(
     const votes = new Tally();
     let prominence = 0;
     for (const { detection } of track) {
-      votes.add(detection.label, detection.score * interest(detection.label));
+      votes.add(detection.label, detection.score * Math.sqrt(interest(detection.label)));
       prominence += detection.score * Math.sqrt(areaOf(detection));
     }
     const label = votes.ranked()[0]!;

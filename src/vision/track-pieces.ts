@@ -1,5 +1,6 @@
-// Hierarchical association (Huang, Wu and Nevatia, 2008): the surest joins are made first, and the longer
-// pieces that result have better velocities with which to judge the harder ones.
+// Joins the pieces of tracks. At each frame where a piece starts, the joins that span that frame are undone
+// and made again by optimal assignment. The first sweeps make only sure joins; the longer pieces that result
+// have better velocities with which to judge the harder ones.
 import {
   type BoxNoise,
   type BoxState,
@@ -9,6 +10,7 @@ import {
   smoothBox,
   startBox,
 } from './box-filter.js';
+import { pairUp } from './assignment.js';
 import type { Detection } from './boxes.js';
 
 /** Sightings, in order, that are surely of one object. */
@@ -18,62 +20,107 @@ export interface JoiningSettings {
   noise: BoxNoise;
   /** The highest `joiningCost` at which two pieces are one object. */
   mostJoiningCost: number;
-  /** What a piece must hold, in summed scores, to be joined at the highest cost. */
+  /** A piece whose scores sum to only this much costs twice as much to join. */
   joiningEvidence: number;
+  /** What each second unseen adds to that cost. */
+  gapCostPerS: number;
   /** How long an object may be hidden and keep its id. */
   longestGapS: number;
 }
 
-const ROUNDS = [0.4, 0.55, 0.7, 0.85, 1, 1];
+/** Shares of the highest cost. */
+const SWEEPS = [0.4, 0.7, 1, 1];
+/** Sightings farther than this from a piece's end hardly change its state. */
+const CONTEXT_SIGHTINGS = 40;
+
+/** One end of a piece. */
+interface End {
+  piece: Piece;
+  frame: number;
+  opposite: End;
+  /** The end that it is joined to. */
+  partner: End | null;
+  /** Worked out from its own piece and those behind it; null once they have changed. */
+  estimate: { state: BoxState; sureness: number } | null;
+}
 
 /** `pieces` and the result are in order of first frame. */
 export function joinPieces(pieces: Piece[], fps: number, settings: JoiningSettings): Piece[] {
-  const ends = new WeakMap<Piece, { start: BoxState; end: BoxState; sureness: number }>();
-  const endsOf = (piece: Piece): { start: BoxState; end: BoxState; sureness: number } => {
-    if (!ends.has(piece)) {
-      const states = smoothPiece(piece, fps, settings.noise);
-      const evidence = piece.reduce((total, { detection }) => total + detection.score, 0);
-      ends.set(piece, {
-        start: states[0]!,
-        end: states.at(-1)!,
-        sureness: evidence / (evidence + settings.joiningEvidence),
-      });
-    }
-    return ends.get(piece)!;
-  };
+  const { noise, longestGapS } = settings;
+  const starts = pieces.map((piece) => {
+    const start = { piece, frame: piece[0]!.frame, partner: null, estimate: null } as End;
+    start.opposite = { piece, frame: piece.at(-1)!.frame, opposite: start, partner: null, estimate: null };
+    return start;
+  });
+  const finishes = starts.map((start) => start.opposite).sort((a, b) => a.frame - b.frame);
 
-  for (const share of ROUNDS) {
-    const options: { earlier: Piece; later: Piece; cost: number }[] = [];
-    let recent: Piece[] = [];
-    for (const later of pieces) {
-      const gapS = (earlier: Piece): number => (later[0]!.frame - earlier.at(-1)!.frame) / fps;
-      recent = recent.filter((earlier) => gapS(earlier) <= settings.longestGapS);
-      for (const earlier of recent.filter((piece) => gapS(piece) > 0)) {
-        const [before, after] = [endsOf(earlier), endsOf(later)];
-        const cost =
-          joiningCost(predictBox(before.end, gapS(earlier), settings.noise), after.start, settings.noise) /
-          Math.min(before.sureness, after.sureness);
-        if (cost < share * settings.mostJoiningCost) options.push({ earlier, later, cost });
-      }
-      recent.push(later);
-    }
-
-    const next = new Map<Piece, Piece>();
-    const taken = new Set<Piece>();
-    for (const { earlier, later } of options.sort((a, b) => a.cost - b.cost)) {
-      if (next.has(earlier) || taken.has(later)) continue;
-      next.set(earlier, later);
-      taken.add(later);
-    }
-    pieces = pieces
-      .filter((piece) => !taken.has(piece))
-      .map((first) => {
-        const chain = [first];
-        for (let piece = next.get(first); piece; piece = next.get(piece)) chain.push(piece);
-        return chain.length > 1 ? chain.flat() : first;
-      });
+  function estimate(end: End, isStart: boolean): NonNullable<End['estimate']> {
+    if (end.estimate) return end.estimate;
+    const behind = [...chainBehind(end, CONTEXT_SIGHTINGS)].map(({ piece }) => piece);
+    const sightings = isStart
+      ? behind.flat().slice(0, CONTEXT_SIGHTINGS)
+      : behind.reverse().flat().slice(-CONTEXT_SIGHTINGS);
+    const evidence = sightings.reduce((total, { detection }) => total + detection.score, 0);
+    const state = smoothPiece(sightings, fps, noise).at(isStart ? 0 : -1)!;
+    return (end.estimate = { state, sureness: evidence / (evidence + settings.joiningEvidence) });
   }
-  return pieces;
+
+  function cost(finish: End, start: End): number {
+    const gapS = (start.frame - finish.frame) / fps;
+    if (gapS > longestGapS) return Infinity;
+    const [before, after] = [estimate(finish, false), estimate(start, true)];
+    const mismatch = joiningCost(predictBox(before.state, gapS, noise), after.state, noise);
+    return mismatch / Math.min(before.sureness, after.sureness) + gapS * settings.gapCostPerS;
+  }
+
+  for (const share of SWEEPS) {
+    const [finishesIn, startsIn] = [slidingWindow(finishes), slidingWindow(starts)];
+    for (const frame of new Set(starts.map((start) => start.frame))) {
+      const before = finishesIn(frame - longestGapS * fps, frame).filter(
+        ({ partner }) => !partner || partner.frame >= frame,
+      );
+      const after = startsIn(frame, frame + longestGapS * fps + 1).filter(
+        ({ partner }) => !partner || partner.frame < frame,
+      );
+      const costs = before.map((finish) => after.map((start) => cost(finish, start)));
+      const pairs = new Map(pairUp(costs, share * settings.mostJoiningCost));
+      before.forEach((finish, row) => {
+        const start = after[pairs.get(row) ?? -1] ?? null;
+        if (start !== finish.partner) setPartner(finish, start);
+      });
+    }
+  }
+  return starts
+    .filter(({ partner }) => !partner)
+    .map((start) => [...chainBehind(start)].flatMap(({ piece }) => piece));
+}
+
+/** An end, then the like ends of the pieces that are joined on behind it, until they hold enough sightings. */
+function* chainBehind(first: End, enough = Infinity): Generator<End> {
+  for (let end: End | null = first; end && enough > 0; end = end.opposite.partner) {
+    yield end;
+    enough -= end.piece.length;
+  }
+}
+
+function setPartner(finish: End, start: End | null): void {
+  for (const end of [finish.partner, start?.partner, finish, start]) {
+    if (!end) continue;
+    end.partner = null;
+    // The far ends of this piece and its neighbours looked across the join.
+    for (const near of chainBehind(end, CONTEXT_SIGHTINGS)) near.opposite.estimate = null;
+  }
+  if (start) [finish.partner, start.partner] = [start, finish];
+}
+
+/** Gives the ends from one frame up to another. They are in order, and the frames only grow. */
+function slidingWindow(ends: End[]): (from: number, to: number) => End[] {
+  let [first, last] = [0, 0];
+  return (from, to) => {
+    while (first < ends.length && ends[first]!.frame < from) first++;
+    while (last < ends.length && ends[last]!.frame < to) last++;
+    return ends.slice(first, last);
+  };
 }
 
 /** The state at each sighting, given all of them. */

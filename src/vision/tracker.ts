@@ -1,7 +1,7 @@
 // The centroid tracker. Frame by frame it predicts where each object is, and pairs predictions with
 // detections by optimal assignment. Where the choice is close it starts a new piece rather than guess.
 // At the end, when it knows how each piece was moving, it joins them and smooths the tracks.
-import { munkres } from 'munkres';
+import { pairUp } from './assignment.js';
 import type { Box } from '../fvid/footage.js';
 import {
   type BoxNoise,
@@ -97,13 +97,6 @@ export class CentroidTracker {
         return piece.map((sighting, index) => ({ ...sighting, smoothed: boxOf(states[index]!) }));
       });
   }
-}
-
-/** The pairs of row and column with the least total cost, where leaving a row alone costs `mostCost`. */
-export function pairUp(costs: number[][], mostCost: number): [row: number, column: number][] {
-  if (!costs[0]?.length) return [];
-  const capped = costs.map((row) => row.map((cost) => (cost < mostCost ? cost : mostCost)));
-  return munkres(capped).filter(([row, column]) => capped[row]![column]! < mostCost);
 }
 
 /** A track's box on every frame from its first sighting to its last. */

@@ -67,11 +67,16 @@ export class Vocabulary {
     return votes;
   }
 
+  isAnimal(label: string): boolean {
+    const id = this.names.indexOf(label);
+    return label === SOME_ANIMAL || label === 'giraffe' || (id >= 0 && id < ANIMAL_CLASS_COUNT);
+  }
+
   /** How much a label counts towards being the main object: viewers come for the animal, not its keeper. */
   interest(label: string): number {
     if (this.wanted.has(label)) return 3;
     if (label === SOME_ANIMAL || label === 'bird') return 0.3;
-    if (label === 'giraffe' || this.names.includes(label)) return 1;
+    if (this.isAnimal(label)) return 1;
     return label === 'person' ? 0.15 : 0.08;
   }
 
