@@ -1,6 +1,7 @@
 import { Audience } from '../../src/lstm/audience.js';
-import { type Forecaster, forecasterFrom, openForecaster } from '../../src/lstm/forecaster.js';
-import { type TrainingOptions, trainModel } from '../../src/lstm/train.js';
+import { type Forecaster, openForecaster } from '../../src/lstm/forecaster.js';
+import type { TrainingOptions } from '../../src/lstm/train.js';
+import { foldModel } from './models.js';
 import { forecastAll, type Forecasts, type Traced, withoutLight } from './product.js';
 import { FOLDS } from './protocol.js';
 import { type DataSet, type Folders, openDataSet, Report } from './report.js';
@@ -90,7 +91,7 @@ export async function measureNewClips(folders: Folders) {
     const others = viewings.filter(
       ({ trace }) => viewerFold.get(trace.viewer) !== viewers && clipFold.get(trace.clip) !== clips,
     );
-    const model = await forecasterFrom((await trainModel(others)).bytes);
+    const model = await foldModel(`ceap-${viewers}-clips-${clips}`, others);
     // A viewer is learnt over all that they watched, but only the new clips are scored.
     const all = await forecastAll(
       model,
@@ -115,13 +116,10 @@ async function crossValidate(
   const gathered = new Map(Object.keys(uses).map((name) => [name, new Map() as Forecasts]));
   for (const fold of folds) {
     const isTested = ({ viewer }: Traced) => set.viewerFold.get(viewer) === fold;
-    const model = await forecasterFrom(
-      (
-        await trainModel(
-          set.viewings.filter((viewing) => !isTested(viewing)),
-          options,
-        )
-      ).bytes,
+    const model = await foldModel(
+      `${set.name}-${fold}`,
+      set.viewings.filter((viewing) => !isTested(viewing)),
+      options,
     );
     for (const [name, use] of Object.entries(uses)) {
       for (const [trace, forecasts] of await use(model, set.viewings.filter(isTested)))

@@ -9,6 +9,7 @@ export interface Folders {
 }
 
 export interface DataSet {
+  name: SetName;
   inMm: boolean;
   traces: Trace[];
   viewings: Traced[];
@@ -19,6 +20,7 @@ export interface DataSet {
 export async function openDataSet(name: SetName, { root, scratch }: Folders): Promise<DataSet> {
   const traces = readTraces(name, root);
   return {
+    name,
     inMm: name === 'ceap',
     traces,
     viewings: await readAsProduct(name, traces, root, scratch),

@@ -13,7 +13,7 @@ import { readRecording, readTrainingData } from '../../src/station/training-data
 import { writeCeapTable } from './product.js';
 import type { Folders } from './report.js';
 
-const ROUNDS = 3;
+const ROUNDS = 2;
 
 export async function measureSpeed(folders: Folders) {
   const shipped = await openForecaster();

@@ -25,7 +25,7 @@ class Forecaster(nn.Module):
     def forward(self, blocks, common, aligned):
         _, (states, _) = self.lstm(blocks)
         shared = self.shared(torch.cat([states.flatten(), common]))
-        hidden = torch.relu(torch.addmm(self.hidden_bias, aligned, self.from_aligned) + shared)
+        hidden = torch.relu(aligned @ self.from_aligned + self.hidden_bias + shared)
         linear = self.linear(torch.cat([common, aligned.flatten()])).view(-1, HORIZONS)
         return (hidden * self.output).sum(1) + linear[1] + linear[-1].clamp(min=0.03) * self.ends
 
