@@ -52,7 +52,7 @@ export class Picture {
 
   constructor(
     private readonly host: HTMLElement,
-    private readonly onShown: (shown: ShownFrame) => void,
+    public onShown?: (shown: ShownFrame) => void,
   ) {
     host.append(this.player, this.standIn, this.overlay, this.caption);
     addEventListener('message', ({ source, data }: MessageEvent<ScrubReport>) => {
@@ -96,7 +96,7 @@ export class Picture {
       this.cover((cell) => data?.luminanceGrid[cell] ?? luminance, `${cause}, so its brightness stands in.`);
     }
     this.host.dataset.frame = `${hash}/${frame}`;
-    this.onShown({ ...this.shown, objects: data?.objects ?? [], credit: run?.credit ?? null });
+    this.onShown?.({ ...this.shown, objects: data?.objects ?? [], credit: run?.credit ?? null });
   }
 
   private hear(report: ScrubReport): void {

@@ -16,7 +16,7 @@ export function stateOf(clip: LibraryClip): 'Excluded' | 'Flashes' | 'Playable' 
 
 /** Shots of one video share its title, so later ones add where they start. */
 export function nameOf({ title, fromFrame, fps }: LibraryClip): string {
-  return fromFrame === 0 ? title : `${title} @ ${clock(fromFrame / fps)}`;
+  return fromFrame < fps ? title : `${title} @ ${clock(fromFrame / fps)}`;
 }
 
 export function clipButton(clip: LibraryClip, line: string, open: (id: string) => void): HTMLButtonElement {

@@ -3,22 +3,28 @@ import { api, attempt } from '../api.js';
 import { find, make, percent } from '../dom.js';
 import { addModelOptions } from '../model-options.js';
 import { count, dotted } from '../words.js';
-import type { Story } from './story.js';
+import type { Showing, Story } from './story.js';
 import { painted } from './strips.js';
 import { TimedList } from './timed-list.js';
 
+const SHOWN_TERMS = 4;
+const SMALLEST_TERM = 0.005;
+
 /** Each cut with its reasons, and what another policy or model would have chosen there. */
 export class Decisions {
-  private readonly list: TimedList;
-  private readonly opinions = new Map<number, HTMLElement>();
+  private readonly list: TimedList<Showing>;
+  private opinions = new Map<number, Rescored['verdicts'][number]>();
   private running: AbortController | null = null;
 
   constructor(
     private readonly story: Story,
     seek: (timeS: number) => void,
   ) {
-    this.list = new TimedList(find('decision-list'), seek);
-    find('decisions').append(...story.outline.cuts.map((cut) => this.row(cut)));
+    const rows = ({ cut, unshown }: Showing, when: HTMLElement): HTMLElement[] => [
+      this.row(cut, when),
+      ...unshown.map((other) => this.row(other, make('td', { className: 'quiet when' }, 'never'))),
+    ];
+    this.list = new TimedList(find('decision-list'), story.showings, rows, seek);
     find('rescore').addEventListener('focusin', () => attempt(addModelOptions(find('model'))), {
       once: true,
     });
@@ -33,20 +39,24 @@ export class Decisions {
     this.list.markAt(timeS);
   }
 
-  private row({ segment, choice, cause, probability, shownS }: ShownCut): HTMLElement {
-    const terms = Object.entries(choice.parts).map(([name, value]) => `${name} ${value.toFixed(2)}`);
-    const opinion = make('td', { hidden: true });
-    this.opinions.set(segment.index, opinion);
-    const cells = [
+  private row({ segment, choice, cause, probability }: ShownCut, when: HTMLElement): HTMLElement {
+    const terms = Object.entries(choice.parts)
+      .filter(([, value]) => Math.abs(value) >= SMALLEST_TERM)
+      .sort(([, a], [, b]) => Math.abs(b) - Math.abs(a))
+      .slice(0, SHOWN_TERMS)
+      .map(([name, value]) => `${name} ${value.toFixed(2)}`);
+    const { same, replayed } = this.opinions.get(segment.index) ?? {};
+    const opinion = same ? ['the same'] : replayed ? this.named(replayed) : ['no decision'];
+    return make(
+      'tr',
+      {},
+      when,
       make('td', {}, ...this.named(choice.clip)),
       make('td', {}, choice.reason, make('div', { className: 'quiet' }, dotted(...terms))),
       make('td', {}, cause),
       make('td', { className: 'number' }, percent(probability)),
-      opinion,
-    ];
-    return shownS === null
-      ? make('tr', {}, make('td', { className: 'quiet when' }, 'never'), ...cells)
-      : this.list.row(shownS, ...cells);
+      ...(same === undefined ? [] : [make('td', { className: same ? '' : 'differs' }, ...opinion)]),
+    );
   }
 
   private named({ topic, title }: { topic: string; title: string }): (Node | string)[] {
@@ -91,14 +101,9 @@ export class Decisions {
   }
 
   private showOpinions(verdicts: Rescored['verdicts']): void {
-    for (const cell of [find('opinion-heading'), ...this.opinions.values()])
-      cell.hidden = verdicts.length === 0;
-    for (const { segmentIndex, replayed, same } of verdicts) {
-      // A session that is still running has cuts that this page has not listed.
-      const cell = this.opinions.get(segmentIndex);
-      cell?.classList.toggle('differs', !same);
-      cell?.replaceChildren(...(same ? ['the same'] : replayed ? this.named(replayed) : ['no decision']));
-    }
+    this.opinions = new Map(verdicts.map((verdict) => [verdict.segmentIndex, verdict]));
+    find('opinion-heading').hidden = verdicts.length === 0;
+    this.list.rebuild();
   }
 
   private summary({ rescored, sameEngine, verdicts }: Rescored, under: string): string {

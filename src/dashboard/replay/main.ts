@@ -3,10 +3,13 @@ import { api } from '../api.js';
 import { find, make } from '../dom.js';
 import { addNav } from '../nav.js';
 import { outputControls } from '../outputs.js';
+import { Picture } from '../picture.js';
 import { dateAndTime, dotted } from '../words.js';
 import { Replay } from './replay.js';
 
 const id = new URLSearchParams(location.search).get('session') ?? 'last';
+// Its frame loads while the session is read.
+const picture = new Picture(find('stage'));
 
 function open(outline: SessionOutline): void {
   const { session } = outline;
@@ -21,7 +24,7 @@ function open(outline: SessionOutline): void {
     ),
   );
   find('about').after(outputControls(() => [session.id]));
-  new Replay(outline).start();
+  new Replay(outline, picture).start();
 }
 
 addNav('Sessions');

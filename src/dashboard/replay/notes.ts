@@ -3,31 +3,21 @@ import { find, make } from '../dom.js';
 import { clock } from '../words.js';
 import { TimedList } from './timed-list.js';
 
-export class Notes {
-  private readonly list: TimedList;
+type Note = SessionOutline['notes'][number];
 
-  constructor(
-    private readonly notes: SessionOutline['notes'],
-    seek: (timeS: number) => void,
-  ) {
-    this.list = new TimedList(find('note-list'), seek);
-    find('notes').append(
-      ...notes.map(({ timeS, kind, text }) =>
-        this.list.row(
-          timeS,
-          make(
-            'td',
-            {},
-            make('span', { className: kind === 'alarm' ? 'failed' : 'quiet' }, `${kind} `),
-            text,
-          ),
-        ),
-      ),
-    );
+export class Notes {
+  private readonly list: TimedList<Note>;
+
+  constructor(notes: Note[], seek: (timeS: number) => void) {
+    const row = ({ kind, text }: Note, when: HTMLElement): HTMLElement[] => {
+      const label = make('span', { className: kind === 'alarm' ? 'failed' : 'quiet' }, `${kind} `);
+      return [make('tr', {}, when, make('td', {}, label, text))];
+    };
+    this.list = new TimedList(find('note-list'), notes, row, seek);
   }
 
   markAt(timeS: number): void {
-    const note = this.notes[this.list.markAt(timeS)];
+    const note = this.list.markAt(timeS);
     find('last-note').textContent = note
       ? `${clock(note.timeS)} ${note.kind}${note.text && ': '}${note.text}`
       : '';

@@ -4,7 +4,7 @@ import { type Region, regionsAt } from '../../fvid/regions.js';
 import type { SessionOutline, SessionWindow, ShownCut, Traces } from '../../server/messages.js';
 import { api, attempt } from '../api.js';
 import { find, percent } from '../dom.js';
-import { labelledBox, Picture, type ShownFrame } from '../picture.js';
+import { labelledBox, type Picture, type ShownFrame } from '../picture.js';
 import { Recent } from '../recent.js';
 import { Transport } from '../transport.js';
 import { dotted } from '../words.js';
@@ -28,7 +28,6 @@ export class Replay {
     arrowS: 5,
     show: (timeS, rate) => this.show(timeS, rate),
   });
-  private readonly picture = new Picture(find('stage'), (shown) => this.drawOver(shown));
   private readonly gaze = new GazeTrail(find('stage'));
   private readonly windows = new Recent<SessionWindow>(
     KEPT_WINDOWS,
@@ -46,7 +45,11 @@ export class Replay {
   private overview: Traces | null = null;
   private wantsOverview = true;
 
-  constructor(outline: SessionOutline) {
+  constructor(
+    outline: SessionOutline,
+    private readonly picture: Picture,
+  ) {
+    picture.onShown = (shown) => this.drawOver(shown);
     this.route = `sessions/${outline.session.id}`;
     this.story = new Story(outline);
     this.lanes = new Lanes(this.story, this.seek);

@@ -13,6 +13,8 @@ export interface Showing {
   /** When it began. */
   timeS: number;
   toS: number;
+  /** Cuts that were made meanwhile, and never reached the screen. */
+  unshown: ShownCut[];
 }
 
 export type OnScreen =
@@ -38,8 +40,14 @@ export class Story {
       cut,
       timeS: cut.shownS!,
       toS: shown[at + 1]?.shownS ?? outline.session.durationS,
+      unshown: [],
     }));
     this.places = new Map(shown.map(({ segment }, at) => [segment.index, at]));
+    let place = 0;
+    for (const cut of outline.cuts) {
+      place = this.places.get(cut.segment.index) ?? place;
+      if (cut.shownS === null) this.showings[place]?.unshown.push(cut);
+    }
     const lengths = rollup(
       this.showings,
       (some) => sum(some, ({ timeS, toS }) => toS - timeS),

@@ -22,7 +22,6 @@ export function progressTable(study: StudyRow): HTMLElement {
   const conditions = study.mode === 'stream' ? study.conditions : [null];
   const within = (sessions: SessionRow[], name: string | null): SessionRow[] =>
     sessions.filter((session) => session.study!.condition === name);
-  const most = Math.max(1, ...conditions.map((condition) => within(counted, condition?.name ?? null).length));
   const number = (tag: 'td' | 'th', value: number | string): HTMLElement =>
     make(tag, { className: 'number' }, String(value));
 
@@ -47,7 +46,12 @@ export function progressTable(study: StudyRow): HTMLElement {
           'div',
           { className: 'bar' },
           make('strong', {}, String(own.length)),
-          make('progress', { className: 'grow', max: most, value: own.length, ariaHidden: 'true' }),
+          make('progress', {
+            className: 'grow',
+            max: counted.length || 1,
+            value: own.length,
+            ariaHidden: 'true',
+          }),
         ),
       ),
       ...groups.map((group) => number('td', own.filter((session) => groupOf(session) === group).length)),

@@ -2,8 +2,9 @@ import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Home } from '../../../files/home.js';
+import { usualName } from '../../../study/destination.js';
 import { exportSessions, noteExport } from '../../../study/export.js';
-import { renderReport } from '../../../study/report.js';
+import { makeReport } from '../../../study/report.js';
 import { writeZip } from '../../../study/zip.js';
 import type { DownloadKind } from '../../messages.js';
 
@@ -16,7 +17,7 @@ const ENDINGS = {
 };
 
 export async function report(home: Home, references: string[]): Promise<string> {
-  return (await renderReport(references, { home })).html;
+  return (await makeReport(references, home)).html;
 }
 
 /** Makes one file in `folder`, and returns its path. */
@@ -26,11 +27,11 @@ export async function download(
   references: string[],
   folder: string,
 ): Promise<string> {
-  const stem = references.length === 1 ? references[0]! : `${references.length}-sessions`;
+  const stem = usualName(references, home);
   const path = join(folder, stem + ENDINGS[kind]);
   const noteAs = `${kind === 'report' ? 'A report' : `An export (${kind})`} of ${stem}, downloaded from the dashboard`;
   if (kind === 'report') {
-    const { html, sessionIds } = await renderReport(references, { home });
+    const { html, sessionIds } = await makeReport(references, home);
     noteExport(home, sessionIds, noteAs);
     await writeFile(path, html);
     return path;

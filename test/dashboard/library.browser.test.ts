@@ -1,0 +1,126 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { locateHome } from '../../src/files/home.js';
+import { regionsAt } from '../../src/fvid/regions.js';
+import { readRegions } from '../../src/library/regions.js';
+import { writeVideo } from '../../src/media/encode.js';
+import { squareAt, writeClip } from '../support/clips.js';
+import { scratchFolder } from '../support/folders.js';
+import { expectSound, HOSTILE, LAPTOP, press, shows, textOf, videoColours } from '../support/pages.js';
+import { eventually, ingestedClips, openPage, startPlay } from '../support/stage.js';
+
+const { clips, freshHome } = await ingestedClips();
+const tiger = clips.find(({ topic }) => topic === 'tiger');
+
+async function openLibrary(home, id = '') {
+  const { url } = await startPlay(['--source', 'simulated'], { home });
+  const page = await openPage(`${url}/dashboard/library#${id}`, LAPTOP);
+  const offered = async () =>
+    (await (await fetch(`${url}/api/library`)).json()).filter((clip) => clip.offered);
+  await shows(page, '#found', '4 clips');
+  return { page, offered };
+}
+
+test('videos are dropped in, found, corrected, excluded and let in', async () => {
+  const { page, offered } = await openLibrary(freshHome());
+  await expectSound(page);
+  const folder = scratchFolder();
+  await writeClip(join(folder, 'new.mp4'), { colour: [205, 115, 45] });
+  const flashes = Array.from({ length: 60 }, (_, frame) =>
+    new Uint8Array(4 * 160 * 90).fill(frame % 6 < 3 ? 255 : 0),
+  );
+  await writeVideo(join(folder, 'strobe.mp4'), { width: 160, height: 90, fps: 30, frames: flashes });
+  writeFileSync(join(folder, 'notes.txt'), 'text');
+
+  await page.fill('#upload-topic', HOSTILE);
+  await page.evaluate(
+    (bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], '=1+1.mp4'));
+      document.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+    },
+    [...readFileSync(join(folder, 'new.mp4'))],
+  );
+  await page.fill('#upload-topic', 'lights');
+  await page.setInputFiles('#files', [join(folder, 'strobe.mp4'), join(folder, 'notes.txt')]);
+  await shows(
+    page,
+    '#upload-list li',
+    /notes.txtNot added: .*\nstrobe.mp4Added: .* held back for flashing\n=1\+1.mp4Added: 1 clip/,
+  );
+
+  await page.fill('#search', 'ONERROR');
+  await shows(page, '#cards .card', `=1+1${HOSTILE}`);
+  await page.press('#cards .card', 'Enter');
+  await shows(page, '#similar li:first-child', /like colours/);
+  const likest = await page.getAttribute('#similar .card', 'data-id');
+  expect(clips.find(({ id }) => id === likest).topic).toBe('tiger');
+  await expectSound(page);
+  await page.fill('#topic', 'sunset');
+  await page.keyboard.press('Enter');
+  await shows(page, '#no-clips', 'No clip matches');
+
+  await page.fill('#search', '');
+  await page.selectOption('#state-filter', 'Flashes');
+  await page.press('#cards .card', 'Enter');
+  await press(page, 'Let it in');
+  await page.selectOption('#state-filter', '');
+  await page.selectOption('#topic-filter', 'dolphin');
+  await page.locator('#cards input').first().press('Space');
+  await press(page, 'Tick all found');
+  await press(page, 'Exclude ticked');
+  await shows(page, '#cards .badge', 'Excluded\nExcluded');
+  await eventually(async () =>
+    expect((await offered()).map(({ topic }) => topic).sort()).toEqual([
+      'lights',
+      'sunset',
+      'tiger',
+      'tiger',
+    ]),
+  );
+});
+
+test('a clip is stepped through with its tracks, and boxed by mouse and by keyboard', async () => {
+  const home = freshHome();
+  const { page } = await openLibrary(home, tiger.id);
+  const reaches = (frame) => page.waitForSelector(`#stage[data-frame="${tiger.hash}/${frame}"]`);
+  await reaches(0);
+  await page.fill('#box-name', HOSTILE);
+  await page.keyboard.press('Enter');
+  for (const key of ['ArrowLeft', 'ArrowLeft', 'Shift+ArrowDown']) await page.keyboard.press(key);
+
+  await page.focus('[type=range]');
+  for (const key of ['ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
+  await reaches(60);
+  const [middleOfSquare] = await videoColours(page, [squareAt(2)]);
+  expect(Math.max(...middleOfSquare)).toBeLessThan(40);
+  await shows(page, '#stage .box:not(.by-hand)', /moving object/);
+
+  const { x, y, width, height } = await page.locator('#stage').boundingBox();
+  await page.mouse.move(x + 0.7 * width, y + 0.1 * height);
+  await page.mouse.down();
+  await page.mouse.move(x + 0.9 * width, y + 0.3 * height, { steps: 3 });
+  await page.mouse.up();
+  await press(page, 'One frame on');
+  await reaches(61);
+  await press(page, 'Ends here');
+  const near = (value) => expect.closeTo(value, 2);
+  await eventually(() => {
+    const regions = readRegions(locateHome(home), tiger.hash);
+    expect(regionsAt(regions, 0)).toMatchObject([{ label: HOSTILE, x: near(0.48), height: near(0.31) }]);
+    expect(regionsAt(regions, 30)).toMatchObject([{ x: near(0.64) }]);
+    expect(regionsAt(regions, 61)).toMatchObject([{ x: near(0.8), y: near(0.2), width: near(0.2) }]);
+    expect(regionsAt(regions, 62)).toEqual([]);
+  });
+  await expectSound(page);
+
+  await page.press('[type=range]', 'End');
+  await reaches(89);
+  await page.reload();
+  await shows(page, '#stage .by-hand', HOSTILE);
+  await press(page, 'Edit');
+  await press(page, 'Delete box');
+  await eventually(() => expect(readRegions(locateHome(home), tiger.hash)).toEqual([]));
+  expect(await textOf(page, '#regions')).toBe('');
+});
