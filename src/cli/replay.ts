@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { type Home, locateHome } from '../files/home.js';
 import type { SessionReplay, SessionReplayOptions } from '../station/replay-session.js';
@@ -13,6 +14,7 @@ type ReplayFlags = CommonOptions &
   Omit<SessionReplayOptions, 'home'> & {
     out?: string;
     expect?: string;
+    session?: string;
     clips?: string;
     detector?: string;
     loop?: boolean;
@@ -21,7 +23,7 @@ type ReplayFlags = CommonOptions &
 
 interface Outcome {
   run: Run;
-  facts: object;
+  facts: Record<string, unknown>;
   lines: string[];
   failure: string | null;
 }
@@ -33,12 +35,16 @@ export function register(program: Command): void {
     'run a session or a recording through the engine, without a screen',
     'fovea replay last',
   )
-    .argument('<session|gaze>', 'a session id, "last", or a gaze table, Pupil recording or export')
+    .argument(
+      '<session|gaze>',
+      'a session id, "last", a .fovea bundle, or a gaze table, Pupil recording or export',
+    )
     .option('--out <run.json>', 'write the events, forecasts and decisions')
     .option(
       '--expect <run.json>',
       'exit 1 at the first one that differs by over 1 ms, 0.1% of the pupil or 0.001 in probability',
     )
+    .option('--session <id>', 'for a bundle: the one session to replay (default: all)')
     .option('--clips <folder>', 'for a recording: the videos to play (default: the demo clips)')
     .option('--detector <name>', 'the detector for videos in --clips that are not yet ingested')
     .option(
@@ -50,8 +56,43 @@ export function register(program: Command): void {
 }
 
 async function run(reference: string, flags: ReplayFlags): Promise<void> {
+  const home = locateHome(flags.home);
+  if (/\.fovea$/i.test(reference)) return ofBundle(reference, flags, home);
+  if (flags.session) throw new UsageError('--session is for a .fovea bundle.');
+  return replayOne(reference, flags, home);
+}
+
+/** The sessions stay outside the home, so a policy module that they name is not run unasked. */
+async function ofBundle(path: string, flags: ReplayFlags, home: Home): Promise<void> {
+  const [{ withBundle }, { findSession, sessionIds }, { refuseToOverwrite }] = await Promise.all([
+    import('../study/bundle.js'),
+    import('../session/catalogue.js'),
+    import('../files/atomic.js'),
+  ]);
+  await withBundle(path, async (unpacked) => {
+    if (flags.out) await refuseToOverwrite(flags.out, [path]);
+    const ids = sessionIds(unpacked).filter((id) => id === (flags.session ?? id));
+    const borrowed = { ...home, footage: unpacked.footage };
+    if (ids.length === 1) return replayOne(findSession(ids[0]!, unpacked), flags, borrowed);
+    if (ids.length === 0 || flags.out || flags.expect) {
+      throw new UsageError(`Choose one with --session. ${path} holds: ${sessionIds(unpacked).join(', ')}.`);
+    }
+    const outcomes: Omit<Outcome, 'run'>[] = [];
+    for (const id of ids) {
+      const { run, ...outcome } = await ofSession(findSession(id, unpacked), flags, borrowed);
+      outcomes.push(outcome);
+    }
+    const sessions = outcomes.map(({ facts }) => facts);
+    const identical = sessions.every((facts) => facts.identical);
+    printResult(flags, { identical, sessions }, outcomes.flatMap(({ lines }) => lines).join('\n'));
+    const failure = outcomes.find((outcome) => outcome.failure)?.failure;
+    if (failure) throw new Error(failure);
+  });
+}
+
+async function replayOne(reference: string, flags: ReplayFlags, home: Home): Promise<void> {
   const [
-    { namesSession },
+    { namesSession, sessionIds },
     { readJsonFile, writeJsonFile },
     { runSchema },
     { describeDifference, firstDifference },
@@ -68,13 +109,19 @@ async function run(reference: string, flags: ReplayFlags): Promise<void> {
     throw new Error(`There is no file ${flags.expect}. Write it first, with --out.`);
   if (flags.out) await refuseToOverwrite(flags.out, [reference, ...(flags.expect ? [flags.expect] : [])]);
 
-  const home = locateHome(flags.home);
   const { run, facts, lines, failure } = await (namesSession(reference) ? ofSession : ofRecording)(
     reference,
     flags,
     home,
   );
   if (flags.out) writeJsonFile(flags.out, run);
+  if (flags.out && sessionIds(home).includes(String(facts.sessionId))) {
+    (await import('../study/export-ledger.js')).noteExport(
+      home,
+      [String(facts.sessionId)],
+      resolve(flags.out),
+    );
+  }
   const difference = expected && firstDifference(expected, run);
   const counts = {
     events: run.events.length,

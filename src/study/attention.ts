@@ -3,6 +3,8 @@ import type { Measures } from './sums.js';
 
 /** A pupil in pixels is read as if the viewer's mean were this. */
 const TYPICAL_PUPIL_MM = 4;
+/** For a tenfold rise in a screen's light. Watson and Yellott's formula (2012) gives about this. */
+const USUAL_MM_PER_TENFOLD = -1;
 
 /**
  * `perUnit` is how far a clear favourite moves a measure, as the engine assumes. The weights follow each cue's
@@ -44,10 +46,11 @@ export class AttentionScale {
     return score;
   }
 
-  /** What the score would have gained from light, had the pupil not been corrected. */
-  lightRemoved({ lightPupil }: Measures): number {
-    if (lightPupil === null || !this.cues.includes('correctedPupil')) return 0;
-    return this.points('correctedPupil', lightPupil - this.usual.lightPupil!);
+  /** What a usual pupil's reflex to this stretch's light would add to the score, if nothing corrected it. */
+  lightEffect({ lightLevel }: Measures): number {
+    if (lightLevel === null || !this.cues.includes('correctedPupil')) return 0;
+    const changeMm = USUAL_MM_PER_TENFOLD * (lightLevel - this.usual.lightLevel!);
+    return this.points('correctedPupil', changeMm / this.mmPerUnit);
   }
 
   private points(cue: Cue, change: number): number {

@@ -2,10 +2,8 @@ import { extent, groups, mean } from 'd3-array';
 import { linearRegression, standardDeviation } from 'simple-statistics';
 import { estimateKnown, type GroupEstimate } from './estimates.js';
 import type { Member, Panel } from './panel.js';
-import { measuresOf } from './sums.js';
+import { LIGHT_FLOOR, measuresOf } from './sums.js';
 
-/** The room and the screen's own black, as a share of white. */
-const LIGHT_FLOOR = 0.02;
 /** In tenfold steps. With less spread than this, a slope is mostly noise. */
 const LEAST_LIGHT_SD = 0.05;
 const FEWEST_SECONDS = 8;
@@ -58,17 +56,13 @@ export function lightDependence({ members }: Panel): LightDependence | null {
   return { rawSlope: slope('raw'), correctedSlope: slope('corrected'), bands };
 }
 
-export function lightLevel(luminance: number): number {
-  return Math.log10(luminance + LIGHT_FLOOR);
-}
-
 function litSeconds({ viewer, showings, usual, pupilScale }: Member): LitSecond[] {
   return showings
     .flatMap(({ seconds }) => [...seconds.values()].map(({ sums }) => measuresOf(sums)))
     .filter(({ pupil }) => pupil !== null)
-    .map(({ luminance, pupil, correctedPupil }) => ({
+    .map(({ lightLevel, pupil, correctedPupil }) => ({
       viewer,
-      level: lightLevel(luminance!),
+      level: lightLevel!,
       raw: (pupil! - usual.pupil!) * pupilScale,
       corrected: (correctedPupil! - usual.correctedPupil!) * pupilScale,
     }));

@@ -16,7 +16,6 @@ import { readSession } from '../session/reader.js';
 import type { Selection } from './selection.js';
 import { type Part, writeZip } from './zip.js';
 
-export const BUNDLE_SUFFIX = '.fovea';
 const BUNDLE_VERSION = 1;
 const MANIFEST = 'fovea-bundle.json';
 const MEMBER =
@@ -25,10 +24,6 @@ const MOST_MANIFEST_BYTES = 2 ** 20;
 const MOST_UNPACKED_GB = 50;
 /** Sessions pack to about a third. Far more than this is a file made to fill a disk. */
 const MOST_GROWTH = 200;
-
-export function namesBundle(reference: string): boolean {
-  return reference.toLowerCase().endsWith(BUNDLE_SUFFIX);
-}
 
 export async function writeBundle(path: string, { study, sessions }: Selection, home: Home): Promise<void> {
   const hashes = new Set(sessions.flatMap(({ path }) => [...readSession(path, home, outlineOf).hashes]));

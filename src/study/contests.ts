@@ -8,10 +8,10 @@ import type { Study } from './study.js';
 import type { Contest, Score } from './verdict.js';
 
 /**
- * The share by which the light correction may be wrong for everyone alike, which more viewers do not average away.
+ * The share of a usual reflex by which the correction may be wrong for everyone alike, which no number of viewers cures.
  * Without the brightness sequence it rests on a population's slope, and is trusted far less.
  */
-export const LIGHT_DOUBT = { measured: 0.15, assumed: 0.5 };
+export const LIGHT_DOUBT = { measured: 0.15, assumed: 0.4 };
 export const LEAST_GREY_S = 10;
 /** A viewer's eyes count for a video only if they were measured for this share of it. */
 export const LEAST_TRACKED_SHARE = 0.5;
@@ -72,7 +72,7 @@ export function attentionContest(
     const fullS = clipId ? (toFrame - fromFrame) / fps : measures.shownS;
     if (measures.trackedShare! * measures.shownS < LEAST_TRACKED_SHARE * fullS) return [];
     const doubt = member.digest.outline.greyS >= LEAST_GREY_S ? LIGHT_DOUBT.measured : LIGHT_DOUBT.assumed;
-    const lightDoubt = doubt * scale.lightRemoved(measures);
+    const lightDoubt = doubt * scale.lightEffect(measures);
     const place = clipId ? placeOf(member.digest, clipId, entrants.length) : 0;
     return [{ pair: member.viewer, groups: member.groups, value, place, lightDoubt }];
   };

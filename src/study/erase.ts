@@ -80,10 +80,10 @@ export function eraseParticipant(codeOrSessionId: string, home: Home): Erasure {
 function modelsTrainedOn(ids: Set<string>, home: Home): string[] {
   const names = existsSync(home.models) ? readdirSync(home.models) : [];
   return names
-    .filter((name) => /\.onnx$/i.test(name))
+    .filter((name) => /\.(onnx|card\.json)$/i.test(name))
     .map((name) => join(home.models, name))
     .filter((path) => {
-      // A card is plain JSON inside the file, so this finds it in a model of any version.
+      // A card is plain JSON, in the model and beside it, so this finds it in a model of any version.
       const bytes = readFileSync(path);
       return [...ids].some((id) => bytes.includes(`"${id}"`));
     });

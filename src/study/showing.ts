@@ -5,7 +5,7 @@ import { STEPS_PER_S } from '../gaze/step.js';
 import { isOffPicture, objectLookedAt } from '../interest/looking.js';
 import type { Cut } from '../queue/cut.js';
 import type { Scene } from './scenery.js';
-import { Sums } from './sums.js';
+import { lightLevel, Sums } from './sums.js';
 
 /** After a cut the eyes are still where the last clip left them, and blinks are held back. */
 const REORIENTING_STEPS = 6;
@@ -59,6 +59,7 @@ export class Showing {
     const gaze = this.info.gazeSpace === 'picture' ? eyes.gaze : null;
     sums.shownSteps++;
     sums.luminance += shown!.luminance;
+    sums.lightLevel += lightLevel(shown!.luminance);
     if (isBlinking || gaze || eyes.pupil !== null) sums.trackedSteps++;
     if (isSettled && this.info.pupilUnit !== 'none' && (isBlinking || eyes.pupil !== null)) {
       sums.eyelidSteps++;

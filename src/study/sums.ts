@@ -1,9 +1,18 @@
 import { STEPS_PER_S } from '../gaze/step.js';
 
+/** The room and the screen's own black, as a share of white. */
+export const LIGHT_FLOOR = 0.02;
+
+/** Light as the pupil takes it: in tenfold steps. */
+export function lightLevel(luminance: number): number {
+  return Math.log10(luminance + LIGHT_FLOOR);
+}
+
 /** Running totals over steps of a tenth of a second. They add, so one shape serves a second, a clip and a viewer. */
 export class Sums {
   shownSteps = 0;
   luminance = 0;
+  lightLevel = 0;
   /** Steps in which the pupil or the gaze was measured, or the eye was known to be blinking. */
   trackedSteps = 0;
   blinks = 0;
@@ -34,6 +43,8 @@ export interface Measures {
   shownS: number;
   trackedShare: number | null;
   luminance: number | null;
+  /** The mean of `lightLevel`. */
+  lightLevel: number | null;
   pupil: number | null;
   lightPupil: number | null;
   correctedPupil: number | null;
@@ -53,6 +64,7 @@ export function measuresOf(sums: Sums): Measures {
     shownS: sums.shownSteps / STEPS_PER_S,
     trackedShare: ratio(sums.trackedSteps, sums.shownSteps),
     luminance: ratio(sums.luminance, sums.shownSteps),
+    lightLevel: ratio(sums.lightLevel, sums.shownSteps),
     pupil: ratio(sums.pupil, sums.pupilSteps),
     lightPupil: ratio(sums.lightPupil, sums.pupilSteps),
     correctedPupil: ratio(sums.pupil - sums.lightPupil, sums.pupilSteps),

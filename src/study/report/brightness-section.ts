@@ -1,8 +1,10 @@
-import { max } from 'd3-array';
-import { lightDependence, type LightDependence, lightLevel } from '../brightness.js';
+import { extent, max, mean } from 'd3-array';
+import { lightDependence, type LightDependence } from '../brightness.js';
 import { attentionContest, entrantsOf, LEAST_GREY_S, LIGHT_DOUBT } from '../contests.js';
 import type { Findings } from '../findings.js';
-import type { Panel } from '../panel.js';
+import { measuresOver, type Panel } from '../panel.js';
+import type { Study } from '../study.js';
+import { lightLevel } from '../sums.js';
 import { judge } from '../verdict.js';
 import { chart, type Domain, domainOf } from './chart.js';
 import { type Content, type Html, html } from './html.js';
@@ -10,11 +12,37 @@ import { measuresTable } from './measures-table.js';
 import { quoted } from './verdict-words.js';
 import { count, finePercent, inWords, percent, points, pupilFormat, signed, twoPlaces } from './words.js';
 
+/** With one viewer there is no interval, so the share of the slope that is left must answer. */
+const MOST_SLOPE_LEFT = 0.25;
 const LUMINANCE_TICKS = [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1];
 
-/** The answer in a sentence or two. */
-export function brightnessAnswer(panel: Panel, { deciding, all }: Findings): string {
-  if (deciding?.question) return `Not through the pupil: ratings decided. ${pupilAnswer(panel)}`;
+/** For the first screen: the answer about whatever decided. */
+export function briefBrightnessAnswer(panel: Panel, findings: Findings): string {
+  const { deciding, study } = findings;
+  if (!deciding?.question) return brightnessAnswer(panel, findings);
+  const shown =
+    study!.mode === 'stream'
+      ? conditionBrightness(panel, study!)
+      : entrantsOf(panel, study).map(
+          ({ holds }) =>
+            measuresOver(panel.members.flatMap(({ showings }) => showings.filter(holds))).luminance,
+        );
+  const [darkest, brightest] = extent(shown, (luminance) => luminance);
+  const span =
+    darkest === undefined
+      ? ''
+      : ` What was compared ran from ${percent(darkest)} to ${percent(brightest!)} of white.`;
+  return `Not through the pupil, since ratings decided.${span}`;
+}
+
+function conditionBrightness({ members }: Panel, { conditions }: Study): (number | undefined)[] {
+  return conditions.map(({ name }) =>
+    mean(members, ({ digest, usual }) => (digest.session.study?.condition === name ? usual.luminance : null)),
+  );
+}
+
+/** The answer about attention, in a sentence or two. */
+function brightnessAnswer(panel: Panel, { all }: Findings): string {
   const finding = all.find((one) => one.panel === panel);
   const hasPupil = panel.members.some(({ usual }) => usual.pupil !== null);
   const lead = finding?.verdict.leads[0];
@@ -34,10 +62,9 @@ export function brightnessSection(panel: Panel, findings: Findings): Html {
   const dependence = lightDependence(panel);
   const uncalibrated = panel.members.filter(({ digest }) => digest.outline.greyS < LEAST_GREY_S).length;
   const hasPupil = panel.info.pupilUnit !== 'none';
-  const answer = findings.deciding?.question ? pupilAnswer(panel) : brightnessAnswer(panel, findings);
   return html`<div class="card" id="brightness-${findings.panels.indexOf(panel)}">
     <h3>Was it all just brightness?</h3>
-    <p class="answer">${answer}</p>
+    <p class="answer">${brightnessAnswer(panel, findings)}</p>
     <div class="beside">
       <ul>
         ${hasPupil && html`<li>Light moves the pupil several times more than interest does. Attention uses only what the pupil did beyond each viewer's own response to light, and slow drift.</li>`}
@@ -45,8 +72,8 @@ export function brightnessSection(panel: Panel, findings: Findings): Html {
         ${
           hasPupil &&
           html`<li>
-            A lead must survive an error of ${percent(LIGHT_DOUBT.measured)} in the correction, made for every
-            viewer alike.
+            A lead must survive the correction being wrong, for every viewer alike, by
+            ${percent(LIGHT_DOUBT.measured)} of a usual pupil's response.
             ${uncalibrated > 0 && `${count(uncalibrated, 'viewer')} did not see the brightness sequence, and for them it is ${percent(LIGHT_DOUBT.assumed)}.`}
           </li>`
         }
@@ -69,7 +96,10 @@ function pupilAnswer(panel: Panel): string {
   const { rawSlope, correctedSlope } = dependence;
   const size = pupilFormat(panel.pupilUnit);
   const slopes = `A tenfold rise in light moved the raw pupil by ${signed(size)(rawSlope.mean)}, and the corrected pupil by ${signed(size)(correctedSlope.mean)}`;
-  if (correctedSlope.low === null) return `${slopes}.`;
+  if (correctedSlope.low === null) {
+    const left = Math.abs(correctedSlope.mean / rawSlope.mean);
+    return `${left < MOST_SLOPE_LEFT ? 'Mostly not' : 'It could be'}. ${slopes}.`;
+  }
   const isLeft = correctedSlope.low > 0 || correctedSlope.high! < 0;
   return `${slopes}${isLeft ? ': a trace of light, or a real taste, remains' : ', which is within chance of none'}.`;
 }

@@ -57,11 +57,11 @@ export function along([low, high]: Domain, value: number): number {
 /** Lanes one above another on one axis. `describe` words an x for tooltips. */
 export function chart(axis: Axis, lanes: Lane[], describe: Format, top: Content = null): Html {
   const labels = axis.ticks.map(
-    ({ at, label }) => html`<text x="${along(axis.domain, at)}%" y="15">${label}</text>`,
+    ({ at, label }) => html`<text x="${along(axis.domain, at)}%" y="19">${label}</text>`,
   );
   return html`<div class="chart">
     ${top}${lanes.map((lane) => laneOf(axis, lane, describe))}
-    <svg class="axis" height="20" aria-hidden="true">${labels}</svg>
+    <svg class="axis" height="24" aria-hidden="true">${labels}</svg>
   </div>`;
 }
 

@@ -25,7 +25,7 @@ export function dotPlot(finding: Finding, verdict: Verdict, stills?: Map<string,
   const rows = verdict.standings.map(({ name, scores, estimate }) => {
     const dots = scores
       .map(({ value }) => value)
-      .slice(0, MOST_DOTS)
+      .slice(0, scores.length > 1 ? MOST_DOTS : 0)
       .sort((a, b) => a - b)
       // The golden ratio spreads equal answers evenly.
       .map(

@@ -60,8 +60,14 @@ function watchedSeconds({ watches }: ClipStudy): number[] {
 function keyframeNear(study: ClipStudy, second: number, { library, missing }: Scenery): number {
   const { hash, fps } = segmentOf(study);
   if (missing.has(hash)) return Math.round(second * fps);
-  const { fragments } = library.footage(hash).header.media;
-  return least(fragments, ({ frame }) => Math.abs(frame / fps - second - 0.45))?.frame ?? 0;
+  const { media, shots } = library.footage(hash).header;
+  const near = media.fragments.filter(({ frame }) => Math.abs(frame / fps - second) <= 2);
+  // Around a cut, the gaze belongs to another picture.
+  const isAtCut = (frame: number): boolean =>
+    shots.some(({ fromFrame }) => Math.abs(frame - fromFrame) < MOMENT_REACH_S * fps);
+  return (
+    least(near, ({ frame }) => Math.abs(frame / fps - second - 0.45) + 2 * Number(isAtCut(frame)))?.frame ?? 0
+  );
 }
 
 function jpegOf(hash: string, frame: number, heightPx: number, { library, missing }: Scenery): Buffer | null {

@@ -1,6 +1,6 @@
 import type { Finding, Findings } from '../findings.js';
 import { judge, type Verdict, withinGroup } from '../verdict.js';
-import { brightnessAnswer } from './brightness-section.js';
+import { briefBrightnessAnswer } from './brightness-section.js';
 import { dotPlot } from './dot-plot.js';
 import { type Content, type Html, html, table } from './html.js';
 import { type Headline, OUTCOME_WORDS, verdictTitle } from './verdict-words.js';
@@ -26,21 +26,26 @@ export function firstScreen(findings: Findings, headline: Headline, stills: Map<
     <p class="detail">${headline.detail}</p>
     ${shown && dotPlot(shown, { ...shown.verdict, standings: shown.verdict.standings.slice(0, MOST_ON_FIRST_SCREEN) }, stills)}
     <dl>
-      ${shown && aside(deciding ? 'Decided by' : 'Measured by', `${outcomeName(shown, findings)}. ${shown.source}, ${count(shown.viewers, 'viewer')}.`)}
-      ${panel && aside('Was it just brightness?', html`${brightnessAnswer(panel, findings)} <a href="#brightness-${panels.indexOf(panel)}">See why</a>`)}
+      ${
+        shown &&
+        aside(
+          deciding ? 'Decided by' : 'Measured by',
+          html`<p>${outcomeName(shown, findings)}</p>
+            <p>${shown.source}, ${count(shown.viewers, 'viewer')}.</p>`,
+        )
+      }
+      ${panel && aside('Was it just brightness?', html`${briefBrightnessAnswer(panel, findings)} <a href="#brightness-${panels.indexOf(panel)}">See why</a>`)}
       ${
         others.length > 0 &&
         aside(
           'Other outcomes',
-          others
-            .slice(0, 3)
-            .map(
-              (other) =>
-                html`<p>
-                  ${outcomeName(other, findings)}${other.isTest && !headline.isTest && ' (test runs)'}:
-                  <b>${plainResult(other.verdict)}</b>
-                </p>`,
-            ),
+          others.slice(0, 3).map(
+            (other) =>
+              html`<p>
+                ${outcomeName(other, findings)}${other.isTest && !headline.isTest && ' (test runs)'}:
+                <b>${plainResult(other.verdict)}</b>
+              </p>`,
+          ),
         )
       }
     </dl>

@@ -1,8 +1,7 @@
-import { ratingsOf } from '../digest.js';
-import type { Digest } from '../digest.js';
+import { type Digest, ratingsOf } from '../digest.js';
 import type { Member, Panel } from '../panel.js';
 import type { Study } from '../study.js';
-import { measuresOf } from '../sums.js';
+import { type Measures, measuresOf } from '../sums.js';
 import { noteText } from '../tables/session-tables.js';
 import { along, chart, palette, timeAxis } from './chart.js';
 import { type Content, type Html, html, table } from './html.js';
@@ -24,11 +23,8 @@ export function sessionTimeline(panel: Panel, member: Member): Html {
   });
   const seconds = spans
     .flatMap(({ parts }) => parts)
-    .map(({ atS, sums }) => [Math.floor(atS), measuresOf(sums)] as const);
-  const { domain, lanes } = timeLanes(
-    [{ member, seconds: seconds.map(([second, measures]) => [second, measures]) }],
-    panel,
-  );
+    .map(({ atS, sums }): [number, Measures] => [Math.floor(atS), measuresOf(sums)]);
+  const { domain, lanes } = timeLanes([{ member, seconds }], panel);
   const topics = [...new Set(spans.map(({ clip }) => clip.topic))].slice(0, MOST_KEYED_TOPICS);
   const colour = (topic: string): string =>
     topics.includes(topic) ? palette(topics.indexOf(topic)) : 'light';

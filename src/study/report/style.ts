@@ -63,6 +63,7 @@ text { fill: var(--quiet); font-size: 12px; text-anchor: end; } .axis text { tex
 .grid { stroke: var(--line); } .zero { stroke: var(--light); }
 .line { fill: none; stroke: var(--own); stroke-width: 2; stroke-linejoin: round; stroke-linecap: round; vector-effect: non-scaling-stroke; }
 .thin .line, .light .line { stroke-width: 1.2; } .raw .line { stroke-dasharray: 5 4; }
+.faint .line { stroke-width: 1; } .faint { opacity: .45; } .key.faint { opacity: 1; } .key.faint::before { height: 1px; }
 .band { fill: var(--own); opacity: .16; }
 .tip { fill: var(--ink); opacity: 0; } .tip:hover { opacity: .08; }
 .strip rect { fill: var(--own); stroke: var(--card); stroke-width: .7; }
@@ -74,6 +75,7 @@ table { width: 100%; border-collapse: collapse; font-size: .93rem; line-height: 
 th, td { padding: .45rem 1rem .45rem 0; border-bottom: 1px solid var(--line); text-align: left; }
 td, th small { white-space: nowrap; } th { overflow-wrap: normal; }
 td small, th small { font-size: .78rem; }
+tbody th { min-width: 7.5rem; }
 thead th { color: var(--quiet); font-size: .82rem; font-weight: 600; vertical-align: bottom; }
 tbody tr:last-child > * { border: 0; }
 .prose { white-space: normal; overflow-wrap: normal; }

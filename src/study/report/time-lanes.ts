@@ -6,6 +6,8 @@ import { bare, type Domain, domainOf, type Lane, palette, type Series } from './
 import { percent, points, pupilFormat, signed } from './words.js';
 
 const MOST_POINTS = 600;
+/** One viewer's single seconds are mostly noise, so a running mean is drawn over them. */
+const SMOOTHING_REACH = 2;
 
 /** One viewer's measures by whole seconds. */
 export interface Track {
@@ -69,6 +71,15 @@ export function timeLanes(tracks: Track[], { pupilUnit }: Panel): TimeLanes {
       ),
     })),
   ];
+  if (tracks.length === 1) {
+    const [each] = attention;
+    attention.unshift({
+      name: `mean over ${(2 * SMOOTHING_REACH + 1) * binS} s`,
+      colour: 'attention',
+      points: smoothed(each!.points),
+    });
+    Object.assign(each!, { name: binS === 1 ? 'each second' : `each ${binS} s`, colour: 'attention faint' });
+  }
   const pupil = [
     { name: 'raw', colour: 'raw', points: pupilOf('pupil') },
     { name: 'corrected', colour: 'corrected', points: pupilOf('correctedPupil') },
@@ -114,6 +125,13 @@ export function shareScales(charts: TimeLanes[]): void {
     const shared = extent(lanes.flatMap(({ domain }) => domain)) as Domain;
     for (const lane of lanes) lane.domain = shared;
   }
+}
+
+function smoothed(points: Series['points']): Series['points'] {
+  return points.map(({ x, value }, at) => {
+    const around = points.slice(Math.max(0, at - SMOOTHING_REACH), at + SMOOTHING_REACH + 1);
+    return { x, value: value && bare(mean(around, (point) => point.value?.mean)) };
+  });
 }
 
 function meansOf(series: Series[]): number[] {
