@@ -9,7 +9,7 @@ export interface Offer {
 }
 
 /** It may cut this often, which is as often as the queue's default settings allow. */
-export const ORACLE_SLOT_S = 4;
+export const ORACLE_SLOT_S = 3;
 
 // Four times as many moves add under 0.005 to the mean enjoyment.
 const MOVES_PER_SLOT = 50;

@@ -31,7 +31,7 @@ test.each([gradualTiring(6, 8), suddenTiring(5, 10), lastingTiring(5)])(
 test('more search adds almost nothing to a whole session', () => {
   const character = { taste: favourite('a'), tiring: suddenTiring(100, 150) };
   const [usual, longer] = [undefined, 200].map(
-    (moves) => worth(character, planViewing(character, offers, 600, moves)) / 150,
+    (moves) => worth(character, planViewing(character, offers, 600, moves)) / (600 / ORACLE_SLOT_S),
   );
   expect(longer - usual).toBeLessThan(0.005);
 });
