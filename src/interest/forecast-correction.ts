@@ -5,8 +5,8 @@ import { clamp } from '../math/scalar.js';
 import { type Forecast, HORIZON_STEPS, INTERVAL_SHARE, stepNumber, WINDOW_STEPS } from './forecast.js';
 
 const VERSION = 1;
-/** How far viewers differ in each weight: constant, network, light, audience, then the pupil cues. */
-const PRIOR_SD = [0.002, 0.25, 0.45, 0.3, 0.1, 0.06, 0.05, 0.05, 0.1, 0.04];
+/** How far viewers differ in each weight: constant, network, light, brightening, audience, then the pupil cues. */
+const PRIOR_SD = [0.002, 0.25, 0.45, 1, 0.3, 0.1, 0.06, 0.05, 0.05, 0.1, 0.04];
 const TERMS = PRIOR_SD.length;
 /** Neighbouring outcomes overlap, so each is worth less than its interval suggests. */
 const OVERLAP = 2;
@@ -53,8 +53,10 @@ export class ForecastCorrection {
     if (saved && saved.version > VERSION) {
       throw new Error('This profile comes from a newer Fovea. Update Fovea to use it.');
     }
-    this.horizons = saved ? saved.horizons.map(copyFit) : HORIZON_STEPS.map(priorFit);
-    this.logWidening = saved?.logWidening ?? 0;
+    const usable =
+      saved?.horizons?.length === HORIZON_STEPS.length && saved.horizons.every(isWhole) ? saved : undefined;
+    this.horizons = usable ? usable.horizons.map(copyFit) : HORIZON_STEPS.map(priorFit);
+    this.logWidening = usable?.logWidening ?? 0;
   }
 
   /** Give it each step in order. A step that goes back in time drops the forecasts still awaited. */
@@ -87,8 +89,8 @@ export class ForecastCorrection {
     const corrected: Forecast = { ...forecast, pupil: [], low: [], high: [] };
     this.horizons.forEach(({ weights }, horizon) => {
       const network = forecast.pupil[horizon]!;
-      const light = cues.light?.[horizon] ?? 0;
-      const terms = [1, network / mean - 1, light, cues.audience?.[horizon] ?? 0, ...cues.pupil];
+      const ofHorizon = [cues.light, cues.brightening, cues.audience].map((cue) => cue?.[horizon] ?? 0);
+      const terms = [1, network / mean - 1, ...ofHorizon, ...cues.pupil];
       const pupil = Math.max(network / 2, network + mean * clamp(dot(weights, terms), -MAX_SHIFT, MAX_SHIFT));
       const low = Math.max(0, pupil - widening * (network - forecast.low[horizon]!));
       const high = pupil + widening * (forecast.high[horizon]! - network);
@@ -134,6 +136,15 @@ function priorFit(): HorizonFit {
     weights: PRIOR_SD.map(() => 0),
     covariance: PRIOR_SD.flatMap((sd, row) => PRIOR_SD.map((_, column) => (row === column ? sd ** 2 : 0))),
   };
+}
+
+/** A damaged fit would make every forecast NaN, so the viewer is learnt afresh instead. */
+function isWhole({ weights, covariance }: HorizonFit): boolean {
+  return (
+    weights?.length === TERMS &&
+    covariance?.length === TERMS ** 2 &&
+    [...weights, ...covariance].every(Number.isFinite)
+  );
 }
 
 function copyFit({ weights, covariance }: HorizonFit): HorizonFit {

@@ -34,6 +34,8 @@ export interface ForecastCues {
   pupil: number[];
   /** For each horizon, the part of the forecast that is due to light. Absent when light is unknown. */
   light?: number[];
+  /** For each horizon, how sharply the light will just have risen, which some pupils overshoot. */
+  brightening?: number[];
   /** For each horizon, the part due to other viewers' responses. Never present in a live forecast. */
   audience?: number[];
 }

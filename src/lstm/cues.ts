@@ -1,5 +1,15 @@
 import { type ForecastCues, HORIZON_STEPS } from '../interest/forecast.js';
-import { AUDIENCE, COMMON, holds, HORIZONS, LIGHT, LINEAR_PATTERNS, PER_MEAN } from './feature-layout.js';
+import {
+  ALIGNED,
+  AUDIENCE,
+  COMMON,
+  holds,
+  HORIZONS,
+  LIGHT,
+  LINEAR_PATTERNS,
+  PER_MEAN,
+} from './feature-layout.js';
+import { STARTLE_FILTER } from './features-light.js';
 import { PUPIL_AT } from './features-pupil.js';
 import type { WindowSummary } from './features.js';
 
@@ -29,7 +39,13 @@ export function readCues(
     common(viewer),
   ];
   const cues: ForecastCues = { mean, pupil: pupil.map(asShare) };
-  if (holds(pattern, LIGHT)) cues.light = added(LIGHT, 0);
+  if (holds(pattern, LIGHT)) {
+    cues.light = added(LIGHT, 0);
+    // The pupil already shows its response so far, and about half of that lingers.
+    const shown = common(COMMON.at.light + 2 * STARTLE_FILTER) / 2;
+    const first = ALIGNED.start + ALIGNED.at.light + STARTLE_FILTER;
+    cues.brightening = HORIZON_STEPS.map((_, at) => asShare(row[first + at * ALIGNED.width]! - shown));
+  }
   if (holds(pattern, AUDIENCE)) cues.audience = added(pattern % LINEAR_PATTERNS, pattern & LIGHT);
   return cues;
 }

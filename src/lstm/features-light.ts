@@ -25,12 +25,15 @@ function filter(input: Float64Array, riseS: number, fallS: number): { run(): voi
 const quick = filter(light, 0.3, 0.3);
 const reflex = filter(light, 0.3, 1.5);
 const adapted = filter(light, 1, 1);
+const startle = filter(brightening, 0.4, 0.4);
 const FILTERS = [
   ...[quick, reflex, adapted, filter(light, 3, 3), filter(coded, 0.3, 1.5)],
   ...[filter(saturated, 0.3, 0.3), filter(saturated, 0.5, 2)],
-  ...[filter(brightening, 0.4, 0.4), filter(darkening, 0.4, 0.4)],
+  ...[startle, filter(darkening, 0.4, 0.4)],
 ];
 
+/** Filter n gives aligned light feature n, and its value now is common light feature 2n. */
+export const STARTLE_FILTER = FILTERS.indexOf(startle);
 /** The aligned feature that says how much the light moves between now and then. */
 export const LIGHT_UNREST = FILTERS.length;
 
