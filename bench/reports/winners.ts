@@ -32,17 +32,17 @@ function quietViewer(seed, mmPerWhite) {
 /** `gap` is how much more the bright cut is liked. `pool` is how many sessions the studies are drawn from. */
 const SCENARIOS = {
   equal: { pool: 1200 },
-  'weak-reflex': { pool: 240, lightGain: 0.55 },
-  'strong-reflex': { pool: 240, lightGain: 1.7 },
-  'pupil-only': { pool: 240, signals: 'pupil' },
-  'pupil-only-strong': { pool: 240, signals: 'pupil', lightGain: 1.7 },
-  'no-greys-strong': { pool: 240, greys: false, lightGain: 1.7 },
-  'quiet-linear': { pool: 48, viewer: (seed) => quietViewer(seed, -4) },
-  'quiet-no-reflex': { pool: 48, viewer: (seed) => quietViewer(seed, 0) },
   'gap-0.5': { pool: 240, gap: 0.5 },
   'gap-1': { pool: 240, gap: 1 },
   'gap-1.2': { pool: 240, gap: 1.2 },
   'gap-1.4': { pool: 240, gap: 1.4 },
+  'weak-reflex': { pool: 160, lightGain: 0.55 },
+  'strong-reflex': { pool: 160, lightGain: 1.7 },
+  'pupil-only': { pool: 160, signals: 'pupil' },
+  'pupil-only-strong': { pool: 160, signals: 'pupil', lightGain: 1.7 },
+  'no-greys-strong': { pool: 160, greys: false, lightGain: 1.7 },
+  'quiet-linear': { pool: 48, viewer: (seed) => quietViewer(seed, -4) },
+  'quiet-no-reflex': { pool: 48, viewer: (seed) => quietViewer(seed, 0) },
 };
 
 const options = new Command('bench/reports/winners.ts')

@@ -3,6 +3,7 @@ import { mkdir, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Frame } from 'node-av/lib';
+import { defragment } from './defragment.js';
 import { FilterChain } from './filter.js';
 import { fitInside, type Size } from './geometry.js';
 import { Mp4Writer } from './mp4-writer.js';
@@ -42,7 +43,7 @@ export async function joinExcerpts(
     return { ...excerpt, startFrame, frameCount: Math.round(elapsedS * fps) - startFrame };
   });
   await mkdir(dirname(path), { recursive: true });
-  const partPath = `${path}.${randomUUID()}.part`;
+  const [partPath, wholePath] = [`${path}.${randomUUID()}.part`, `${path}.${randomUUID()}.part`];
   try {
     const sound = joinedSound(placed, fps);
     const writer = new Mp4Writer(partPath, { width, height, fps, sound, preset: 'superfast', crf: 20 });
@@ -55,9 +56,10 @@ export async function joinExcerpts(
     } finally {
       writer.close();
     }
-    await rename(partPath, path);
+    defragment(partPath, wholePath);
+    await rename(wholePath, path);
   } finally {
-    await rm(partPath, { force: true });
+    for (const draft of [partPath, wholePath]) await rm(draft, { force: true });
   }
 }
 

@@ -162,7 +162,7 @@ describe('the stream', () => {
       expect(distance(at, from)).toBeLessThan(Math.min(distance(at, from - 1), distance(at, from + 1)));
     }
     expect(Math.abs(frames.length - 8.5 * 30)).toBeLessThanOrEqual(3);
-    expect(probeVideo(files[0]).sound.loudnessLufs).toBeCloseTo(-23, 0);
+    expect((await probeVideo(files[0])).sound.loudnessLufs).toBeCloseTo(-23, 0);
   });
 
   it('is an edit list that names the sources', async () => {
