@@ -6,6 +6,8 @@ const AHEAD_S = 8;
 const BEHIND_S = 4;
 /** Nearer than this, the decoder already holds the frames that a cut replaces. */
 const DECODER_LEAD_S = 0.25;
+/** Browsers round times to microseconds, and would drop an edge frame. More would let in a sample of sound per join. */
+const WINDOW_SLACK_S = 3e-6;
 const POLL_MS = 250;
 /** An infinite duration would limit seeking to what is buffered. */
 const ENDLESS_S = 1e8;
@@ -126,7 +128,7 @@ export class Feeder {
 
     const endS = segments.endS(segment);
     if (entering) this.enter(segment, mimeType);
-    this.buffer!.appendWindowEnd = endS + INSTANT_S;
+    this.buffer!.appendWindowEnd = endS + WINDOW_SLACK_S;
     this.appending = segment;
     for (const piece of pieces) await this.update((buffer) => buffer.appendBuffer(piece));
     this.appending = null;
@@ -147,7 +149,7 @@ export class Feeder {
     // Forgets the rest of a piece that was cut short.
     this.buffer.abort();
     this.buffer.timestampOffset = streamTimeS(segment, 0);
-    this.buffer.appendWindowStart = Math.max(0, segment.streamStartS - INSTANT_S);
+    this.buffer.appendWindowStart = Math.max(0, segment.streamStartS - WINDOW_SLACK_S);
   }
 
   private update(start: (buffer: SourceBuffer) => void): Promise<void> {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, rmdirSync, statfsSync, statSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmdirSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Home } from '../files/home.js';
 import { failed, passed, skipped } from './setup/result.js';
@@ -7,6 +7,7 @@ import type { CheckResult } from './state.js';
 
 /** Several hours of sessions. */
 const LEAST_FREE_BYTES = 500e6;
+const INGEST_AGAIN = 'Run "fovea ingest" on your videos again.';
 const NATIVE_MODULES = ['zeromq', 'better-sqlite3', 'node-av'];
 
 export interface Finding extends CheckResult {
@@ -30,7 +31,7 @@ export async function* examine(options: DoctorOptions): AsyncGenerator<Finding> 
     async () => checkHome(home),
     'Choose a folder that you can write to, with --home or FOVEA_HOME.',
   );
-  yield await attempt('library', () => checkLibrary(home), 'Run "fovea ingest" on your videos again.');
+  yield await attempt('library', () => checkLibrary(home), INGEST_AGAIN);
   if (!options.withoutTracker) yield* examineTracker(options);
 }
 
@@ -58,29 +59,21 @@ function checkHome({ root }: Home): CheckResult {
 }
 
 async function checkLibrary(home: Home): Promise<CheckResult> {
-  const { Library } = await import('../library/library.js');
-  const library = new Library(home);
+  const { Catalogue } = await import('../library/catalogue.js');
+  const catalogue = new Catalogue(home);
   try {
-    const clips = library.clips();
-    const damaged = [...new Set(clips.map(({ hash }) => hash))]
-      .filter((hash) => {
-        const path = library.mediaPath(hash);
-        const { byteOffset, byteLength } = library.footage(hash).header.media.fragments.at(-1)!;
-        return !existsSync(path) || statSync(path).size < byteOffset + byteLength;
-      })
-      .map((hash) => library.mediaPath(hash));
-    if (damaged.length > 0)
-      return failed(
-        `Missing or cut short: ${damaged.join(', ')}.`,
-        'Run "fovea ingest" on your videos again.',
-      );
-    return passed(
-      clips.length > 0
-        ? `${clips.length} clips can be played.`
-        : 'It is empty, so "fovea play" shows the demo.',
+    const sources = catalogue.sources().filter(({ hash }) => hash !== null);
+    // The catalogue forgets footage whose files are missing or cut short.
+    const lost = sources.filter(
+      ({ content, hash }) => !catalogue.footageOf(content).some((footage) => footage.hash === hash),
+    );
+    if (lost.length === 0) return passed(`The footage of all ${sources.length} videos is in place.`);
+    return failed(
+      `The footage is missing or cut short for ${lost.map(({ path }) => path).join(', ')}.`,
+      INGEST_AGAIN,
     );
   } finally {
-    library.close();
+    catalogue.close();
   }
 }
 

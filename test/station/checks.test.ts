@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { ACCURACY_TARGETS, checkAccuracy } from '../../src/station/setup/accuracy.js';
+import { checkLightResponse } from '../../src/station/setup/steps.js';
+import { qualityAlarms } from '../../src/station/setup/tracker-checks.js';
+import { pictureSize } from '../../src/station/station-file.js';
+import { parseStationSpec, parseTrackerAddress } from '../../src/station/station-spec.js';
+
+// 1 cm at 57.3 cm is 1°.
+const picture = pictureSize({ widthCm: 20, distanceCm: 57.3 }, 0.5);
+const gazes = (offset, confidence = () => 1) =>
+  ACCURACY_TARGETS.map(({ x, y, name }) =>
+    Array.from({ length: 10 }, (_, at) => ({ x: x + offset(at), y, confidence: confidence(name) })),
+  );
+
+test.each([
+  ['1 cm off', gazes(() => 0.1), 'passed', /off by 1\.0°/],
+  ['3 cm off', gazes(() => -0.3), 'failed', /off by 3\.0°/],
+  ['scattered round the target', gazes((at) => (at % 2 ? 0.3 : -0.3)), 'failed', /off by 3\.0°/],
+  [
+    'lost in a corner',
+    gazes(
+      () => 0,
+      (name) => (name === 'top left' ? 0.2 : 1),
+    ),
+    'failed',
+    /No gaze .* top left/,
+  ],
+])('accuracy with gaze %s', (_case, samples, outcome, detail) => {
+  expect(checkAccuracy(samples, picture)).toMatchObject({ outcome, detail: expect.stringMatching(detail) });
+});
+
+test.each([
+  [5, 3.5, 1, 'passed', /-0\.80 ± 0\.10 mm/],
+  [4, 4, 1, 'failed', /did not follow/],
+  [5, 3.5, 0.1, 'failed', /not measured/],
+])(
+  'a pupil of %f mm in the dark and %f mm in the light, at confidence %f',
+  (dark, bright, confidence, outcome, detail) => {
+    const at = (luminance, diameter) => ({
+      luminance,
+      samples: [{ kind: 'pupil', eye: 1, diameter, confidence }],
+    });
+    expect(
+      checkLightResponse([at(0.02, dark), at(0.6, bright)], { mean: -0.8, sd: 0.1 }, 'mm'),
+    ).toMatchObject({ outcome, detail: expect.stringMatching(detail) });
+  },
+);
+
+test('an alarm names the poor eye, and a headset with one eye raises none', () => {
+  expect(qualityAlarms({ rightEye: 0.9, leftEye: 0.3, gaze: 0.9 }, true)).toEqual([
+    expect.stringMatching(/^The left eye is lost/),
+  ]);
+  expect(qualityAlarms({ rightEye: 0.9, leftEye: null, gaze: 0.2 }, false)).toEqual([]);
+  expect(qualityAlarms({ rightEye: 0.9, leftEye: null, gaze: 0.2 }, true)).toEqual([
+    expect.stringMatching(/^Gaze is lost/),
+  ]);
+});
+
+test.each([
+  ['lab-pc:50021', 'lab-pc', 50021],
+  ['50021', '127.0.0.1', 50021],
+  [' tcp://localhost:50020 ', 'localhost', 50020],
+  ['lab-pc', 'lab-pc', 50020],
+])('the tracker address "%s"', (text, host, port) => {
+  expect(parseTrackerAddress(text)).toEqual({ host, port });
+});
+
+test.each(['a', '../x=pointer', 'a=b:99999', 'a=', 'a=b/c'])('the station "%s" is refused', (text) => {
+  expect(() => parseStationSpec(text)).toThrow(/host:port/);
+});
