@@ -21,7 +21,7 @@ export function register(program: Command): void {
     'write sessions as CSV tables, an MP4, an edit list or a bundle',
     'fovea export last --out tables',
   )
-    .argument('<session...>', 'session ids, "last", or one study id')
+    .argument('[session...]', 'session ids, "last", or one study id')
     .option(
       '--out <path>',
       'a folder or .zip for tables; a .mp4, .edl or .fovea file (default: named after the session)',
@@ -38,8 +38,17 @@ export function register(program: Command): void {
     .action(run);
 }
 
-async function run(references: string[], flags: ExportFlags): Promise<void> {
-  const named = typeof flags.bundle === 'string' ? flags.bundle : undefined;
+async function run(operands: string[], flags: ExportFlags): Promise<void> {
+  const [{ namesSession }, { namesStudy }] = await Promise.all([
+    import('../session/catalogue.js'),
+    import('../study/study-store.js'),
+  ]);
+  // What follows --bundle is its file, unless it is the session, as in `export --bundle last`.
+  const after = typeof flags.bundle === 'string' ? flags.bundle : undefined;
+  const named = after && !namesSession(after) && !namesStudy(after) ? after : undefined;
+  const references = after && !named ? [after, ...operands] : operands;
+  if (references.length === 0)
+    throw new UsageError('Name a session, "last" or a study. "fovea sessions" lists them.');
   if (named && flags.out) throw new UsageError('Name the bundle with --bundle or with --out, not both.');
   const given = named ?? flags.out;
   const implied = FORMATS.find((format) => SUFFIXES[format] === extname(given ?? '').toLowerCase());
@@ -59,7 +68,7 @@ async function run(references: string[], flags: ExportFlags): Promise<void> {
     import('./progress.js'),
   ]);
   const home = locateHome(flags.home);
-  const isOneStream = references.length === 1 && !references[0]!.startsWith('study-');
+  const isOneStream = references.length === 1 && !namesStudy(references[0]!);
   const isFile = format === 'bundle' || (format !== 'csv' && isOneStream);
   const out = given ?? `export-${usualName(references, home)}${isFile ? SUFFIXES[format] : ''}`;
   const progress = startProgress('Exporting');

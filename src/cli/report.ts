@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { locateHome } from '../files/home.js';
+import { type Home, locateHome } from '../files/home.js';
+import { sessionIds } from '../session/catalogue.js';
+import type { Report } from '../study/report.js';
 import { addCommand, type CommonOptions, printResult, tell } from './command.js';
 
 export function register(program: Command): void {
@@ -10,7 +12,7 @@ export function register(program: Command): void {
     'write one HTML report on sessions or a study',
     'fovea report last --out report.html',
   )
-    .argument('<session...>', 'session ids, "last", or one study id')
+    .argument('<session...>', 'session ids, "last", one study id or one .fovea bundle')
     .option('--out <file.html>', 'where to write (default: report-<id>.html)')
     .option('--no-pictures', 'leave out heatmaps, and so every frame of the footage')
     .action(run);
@@ -20,17 +22,29 @@ async function run(
   references: string[],
   flags: CommonOptions & { out?: string; pictures: boolean },
 ): Promise<void> {
-  const [{ makeReport }, { noteExport }, { refuseToReplaceData, usualName }, { writeStreamAtomically }] =
-    await Promise.all([
-      import('../study/report.js'),
-      import('../study/export-ledger.js'),
-      import('../study/destination.js'),
-      import('../files/atomic.js'),
-    ]);
+  const [
+    { makeReport },
+    { isBundle, withBundle },
+    { noteExport },
+    { refuseToReplaceData, usualName },
+    { writeStreamAtomically },
+  ] = await Promise.all([
+    import('../study/report.js'),
+    import('../study/bundle.js'),
+    import('../study/export-ledger.js'),
+    import('../study/destination.js'),
+    import('../files/atomic.js'),
+  ]);
   const home = locateHome(flags.home);
   if (flags.out) refuseToReplaceData(flags.out, home);
-  const { html, headline, ...facts } = await makeReport(references, home, { pictures: flags.pictures });
-  const out = resolve(flags.out ?? `report-${usualName(references, home)}.html`);
+  const reportOn = async (sessions: string[], within: Home): Promise<Report & { out: string }> => ({
+    ...(await makeReport(sessions, within, { pictures: flags.pictures })),
+    out: resolve(flags.out ?? `report-${usualName(sessions, within)}.html`),
+  });
+  const { html, headline, out, ...facts } =
+    references.length === 1 && (await isBundle(references[0]!))
+      ? await withBundle(references[0]!, (unpacked) => reportOn(sessionIds(unpacked), unpacked))
+      : await reportOn(references, home);
   await writeStreamAtomically(out, [html]);
   noteExport(home, facts.sessionIds, out);
   facts.problems.forEach(tell);

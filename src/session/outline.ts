@@ -35,7 +35,7 @@ export function outlineOf(session: SessionReader): Outline {
   const shown = new Map<number, { startS: number; frame: number }>();
   let timeS = 0;
   let isGrey = false;
-  for (const input of session.inputs()) {
+  for (const input of session.reports()) {
     if (input.type === 'tick') {
       if (isGrey) outline.greyS += input.timeS - timeS;
       timeS = input.timeS;

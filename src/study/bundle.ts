@@ -1,5 +1,5 @@
 // A bundle is a zip of a small home: sessions, the .fvid of all that they were offered, and their study.
-import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { createReadStream, createWriteStream, existsSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
@@ -24,6 +24,14 @@ const MOST_MANIFEST_BYTES = 2 ** 20;
 const MOST_UNPACKED_GB = 50;
 /** Sessions pack to about a third. Far more than this is a file made to fill a disk. */
 const MOST_GROWTH = 200;
+
+/** By its ending, or else by its first entry, whose name a zip holds in its first bytes. */
+export async function isBundle(path: string): Promise<boolean> {
+  if (/\.fovea$/i.test(path)) return true;
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  const start = await text(createReadStream(path, { end: 63 }));
+  return start.startsWith('PK') && start.includes(MANIFEST);
+}
 
 export async function writeBundle(path: string, { study, sessions }: Selection, home: Home): Promise<void> {
   const hashes = new Set(sessions.flatMap(({ path }) => [...readSession(path, home, outlineOf).hashes]));

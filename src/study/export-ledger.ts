@@ -3,6 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'nod
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { Home } from '../files/home.js';
+import { sessionPath } from '../session/catalogue.js';
 
 const LEDGER_VERSION = 1;
 const entrySchema = z.object({ version: z.int(), at: z.string(), where: z.string() });
@@ -16,7 +17,8 @@ export interface ExportRecord {
 /** `where` is an absolute path, or some words such as "downloaded from the dashboard". */
 export function noteExport(home: Home, sessionIds: readonly string[], where: string): void {
   const entry = JSON.stringify({ version: LEDGER_VERSION, at: new Date().toISOString(), where });
-  for (const id of sessionIds) {
+  // A session that lies elsewhere cannot be erased from here, and should leave no trace here.
+  for (const id of sessionIds.filter((id) => existsSync(sessionPath(id, home)))) {
     const path = ledgerPath(id, home);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     // The line break comes first, so that a line which a full disk cut short spoils no later one.

@@ -221,12 +221,15 @@ describe('the stream', () => {
 
 describe('a bundle', () => {
   it('replays in an empty home, holds no video, and leaves nothing there', async () => {
-    const [path, empty] = [out('x.fovea'), out('empty')];
-    await foveaJson(['export', adaptive, first, '--bundle', '--out', path, '--home', home.root]);
+    const [path, empty] = [out('x.any'), out('empty')];
+    await foveaJson(['export', '--bundle', adaptive, first, '--out', path, '--home', home.root]);
     const { identical, sessions } = await foveaJson(['replay', path, '--home', empty]);
     expect(identical).toBe(true);
     expect(sessions.map(({ sessionId }) => sessionId)).toEqual([first, adaptive]);
     expect(sessions[1].verdicts.length).toBeGreaterThan(4);
+    expect((await foveaJson(['report', path, '--home', empty], { cwd: scratchFolder() })).sessionIds).toEqual(
+      [first, adaptive],
+    );
     expect(existsSync(empty)).toBe(false);
     expect(await withBundle(path, async ({ footage }) => readdirSync(footage).sort())).toEqual(
       cuts.map(({ hash }) => `${hash}.fvid`).sort(),

@@ -31,7 +31,7 @@ export function briefBrightnessAnswer(panel: Panel, findings: Findings): string 
   const span =
     darkest === undefined
       ? ''
-      : ` What was compared ran from ${percent(darkest)} to ${percent(brightest!)} of white.`;
+      : ` The darkest averaged ${percent(darkest)} of white, and the brightest ${percent(brightest!)}.`;
   return `Not through the pupil, since ratings decided.${span}`;
 }
 
@@ -50,7 +50,7 @@ function brightnessAnswer(panel: Panel, { all }: Findings): string {
     return pupilAnswer(panel);
   const allowance = twoPlaces(max(finding!.verdict.leads, ({ lightAllowance }) => lightAllowance)!);
   if (lead.outcome === 'clear') {
-    return `No. Light is taken out of the pupil, and the lead stands even after allowing ${allowance} for error in that correction.`;
+    return `No. Light is taken out of the pupil, and the lead of ${quoted(finding!.verdict.standings[0]!.name)} stands even after allowing ${allowance} for error in that correction.`;
   }
   if (lead.outcome === 'within brightness') {
     return `It could be. An error in the light correction could account for ${twoPlaces(lead.lightAllowance)} of the gap, so no winner is named.`;

@@ -81,7 +81,7 @@ export async function clipsSection(panel: Panel, studies: ClipStudy[], options: 
     'Agreement in gaze',
     'Agreement in pupil',
   ];
-  return html`<div class="card">
+  return html`<div class="card" id="${prefix}">
       <h3>Clips, and agreement between viewers</h3>
       ${table('Clips', heads, rows)}
       <p class="note">

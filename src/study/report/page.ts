@@ -60,7 +60,7 @@ export async function renderPage(content: PageContent): Promise<string> {
   const links = [
     !only && results && ['results', 'Results'],
     panels.length > 0 && ['brightness-0', 'Brightness'],
-    panels.length > 0 && ['clip-0-0', 'Clips'],
+    panels.length > 0 && ['clip-0', 'Clips'],
     ['quality', 'Data quality'],
     ['method', 'How to read this'],
   ].filter((link) => Array.isArray(link));

@@ -32,7 +32,7 @@ export function qualitySection(digests: readonly Digest[], studies: ClipStudy[],
         ...(hasPlaces
           ? [[session.study?.condition, ...(session.groups ?? [])].filter(Boolean).join(', ')]
           : []),
-        html`<span class="prose">${viewing ? sourceLabel(viewing.info) : 'nothing was shown'}</span>`,
+        viewing ? sourceCell(sourceLabel(viewing.info)) : 'nothing was shown',
         known(measures?.shownS, clock),
         measures &&
           html`<span class="meter"><i style="width:${percent(tracked)}"></i></span>${percent(tracked)}`,
@@ -71,6 +71,11 @@ export function qualitySection(digests: readonly Digest[], studies: ClipStudy[],
     </div>
     ${logCard(digests)}
   </section>`;
+}
+
+function sourceCell(label: string): Html {
+  const [name, detail] = label.split(/ (?=\()/);
+  return html`${name} <small>${detail}</small>`;
 }
 
 function lightDoubts({ outline }: Digest): string[] {

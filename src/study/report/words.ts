@@ -11,7 +11,8 @@ export function fixed(digits: number, unit = ''): Format {
 }
 
 export function signed(format: Format): Format {
-  return (value) => (value > 0 && format(value) !== format(0) ? '+' : '') + format(value);
+  return (value) =>
+    value > 0 && format(value) !== format(0) ? format(value).replace(/^\+?/, '+') : format(value);
 }
 
 export const twoPlaces = fixed(2);
