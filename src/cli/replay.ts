@@ -57,7 +57,8 @@ export function register(program: Command): void {
 
 async function run(reference: string, flags: ReplayFlags): Promise<void> {
   const home = locateHome(flags.home);
-  if (/\.fovea$/i.test(reference)) return ofBundle(reference, flags, home);
+  const { isBundle } = await import('../study/bundle.js');
+  if (await isBundle(reference)) return ofBundle(reference, flags, home);
   if (flags.session) throw new UsageError('--session is for a .fovea bundle.');
   return replayOne(reference, flags, home);
 }
@@ -92,7 +93,7 @@ async function ofBundle(path: string, flags: ReplayFlags, home: Home): Promise<v
 
 async function replayOne(reference: string, flags: ReplayFlags, home: Home): Promise<void> {
   const [
-    { namesSession, sessionIds },
+    { namesSession },
     { readJsonFile, writeJsonFile },
     { runSchema },
     { describeDifference, firstDifference },
@@ -115,7 +116,7 @@ async function replayOne(reference: string, flags: ReplayFlags, home: Home): Pro
     home,
   );
   if (flags.out) writeJsonFile(flags.out, run);
-  if (flags.out && sessionIds(home).includes(String(facts.sessionId))) {
+  if (flags.out && facts.sessionId) {
     (await import('../study/export-ledger.js')).noteExport(
       home,
       [String(facts.sessionId)],
