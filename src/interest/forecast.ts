@@ -10,6 +10,7 @@ export const HORIZON_STEPS = Array.from(
   { length: COMING_STEPS / FORECAST_EVERY_STEPS },
   (_, index) => (index + 1) * FORECAST_EVERY_STEPS,
 );
+export const HORIZONS_S = HORIZON_STEPS.map((steps) => steps / STEPS_PER_S);
 /** The share of outcomes that should fall between `low` and `high`. */
 export const INTERVAL_SHARE = 0.8;
 

@@ -13,19 +13,24 @@ import { STARTLE_FILTER } from './features-light.js';
 import { PUPIL_AT } from './features-pupil.js';
 import type { WindowSummary } from './features.js';
 
+/** The value and the interval's ends come first. */
+const FIRST_PATH_ROW = 3;
+
+const asShare = (value: number): number => Math.round((1e4 * value) / PER_MEAN) / 1e4;
+
 /**
  * What the correction for a viewer weighs: a few features, and what light and audience each added to the
- * linear `paths`. They are rounded, as every forecast is logged.
+ * linear paths in the model's `outputs`. They are rounded, as every forecast is logged.
  */
 export function readCues(
   row: Float32Array,
   { mean, pattern }: WindowSummary,
-  paths: Float32Array,
+  outputs: Float32Array,
 ): ForecastCues {
-  const asShare = (value: number): number => Math.round((1e4 * value) / PER_MEAN) / 1e4;
   const common = (at: number): number => row[COMMON.start + at]!;
+  const path = (inputs: number, at: number): number => outputs[(FIRST_PATH_ROW + inputs) * HORIZONS + at]!;
   const added = (richer: number, poorer: number): number[] =>
-    HORIZON_STEPS.map((_, at) => asShare(paths[richer * HORIZONS + at]! - paths[poorer * HORIZONS + at]!));
+    HORIZON_STEPS.map((_, at) => asShare(path(richer, at) - path(poorer, at)));
   const { latest, viewing, viewer } = PUPIL_AT;
   const halfSecond = (common(latest - 2) + common(latest - 3) + common(latest - 4)) / 3;
   const twoSeconds = (common(latest - 5) + common(latest - 6) + common(latest - 7)) / 3;

@@ -1,9 +1,9 @@
 import { type Level, logLight } from '../interest/forecast-history.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
-import { HORIZON_STEPS } from '../interest/forecast.js';
-import { ALIGNED, COMMON, SEQUENCE } from './feature-layout.js';
+import { HORIZON_STEPS, WINDOW_STEPS } from '../interest/forecast.js';
+import { ALIGNED, COMMON, HORIZONS, SEQUENCE } from './feature-layout.js';
 import { trustIn } from './features-pupil.js';
-import { blockMean, BLOCKS, centre, follow, holdGaps, NOW, rateOf, SPAN_STEPS } from './series.js';
+import { blockMean, BLOCKS, centre, follow, holdGaps, meanOf, NOW, rateOf, SPAN_STEPS } from './series.js';
 
 /** The reflex starts about 0.2 s after the light changes. */
 const LATENCY_STEPS = 2;
@@ -16,10 +16,16 @@ const coded = new Float64Array(SPAN_STEPS);
 const brightening = new Float64Array(SPAN_STEPS);
 const darkening = new Float64Array(SPAN_STEPS);
 
+interface Filter {
+  input: Float64Array;
+  riseRate: number;
+  fallRate: number;
+  output: Float64Array;
+}
+
 /** Time constants are in seconds. The pupil closes faster than it opens. */
-function filter(input: Float64Array, riseS: number, fallS: number): { run(): void; output: Float64Array } {
-  const [riseRate, fallRate, output] = [rateOf(riseS), rateOf(fallS), new Float64Array(SPAN_STEPS)];
-  return { run: () => follow(input, riseRate, fallRate, output), output };
+function filter(input: Float64Array, riseS: number, fallS: number): Filter {
+  return { input, riseRate: rateOf(riseS), fallRate: rateOf(fallS), output: new Float64Array(SPAN_STEPS) };
 }
 
 const quick = filter(light, 0.3, 0.3);
@@ -47,7 +53,7 @@ export function writeLightFeatures(request: ForecastRequest, row: Float32Array):
     light[index] = logLight(luminance);
   }
   const level = centre(light);
-  adapted.run();
+  follow(light, adapted.riseRate, adapted.fallRate, adapted.output);
   for (let index = 0; index < SPAN_STEPS; index++) {
     const change = light[index]! - adapted.output[index]!;
     saturated[index] = saturate(light[index]!);
@@ -56,19 +62,24 @@ export function writeLightFeatures(request: ForecastRequest, row: Float32Array):
   }
 
   const common = COMMON.start + COMMON.at.light;
-  const alignedAt = (horizon: number): number => ALIGNED.start + horizon * ALIGNED.width + ALIGNED.at.light;
+  const aligned = ALIGNED.start + ALIGNED.at.light;
   const now = NOW - LATENCY_STEPS;
-  FILTERS.forEach(({ run, output }, index) => {
-    run();
-    centre(output);
-    row[common + 2 * index] = output[now]!;
-    row[common + 2 * index + 1] = (output[now - 5]! + output[now - 10]! + output[now - 15]!) / 3;
-    HORIZON_STEPS.forEach((ahead, horizon) => (row[alignedAt(horizon) + index] = output[now + ahead]!));
-  });
+  for (let index = 0; index < FILTERS.length; index++) {
+    const { input, riseRate, fallRate, output } = FILTERS[index]!;
+    if (output !== adapted.output) follow(input, riseRate, fallRate, output);
+    const mean = meanOf(output, 0, WINDOW_STEPS);
+    row[common + 2 * index] = output[now]! - mean;
+    row[common + 2 * index + 1] = (output[now - 5]! + output[now - 10]! + output[now - 15]!) / 3 - mean;
+    for (let horizon = 0; horizon < HORIZONS; horizon++) {
+      row[aligned + horizon * ALIGNED.width + index] = output[now + HORIZON_STEPS[horizon]!]! - mean;
+    }
+  }
   HORIZON_STEPS.forEach((ahead, horizon) => {
-    row[alignedAt(horizon) + LIGHT_UNREST] = Math.abs(reflex.output[now + ahead]! - reflex.output[now]!);
-    row[alignedAt(horizon) + LIGHT_UNREST + 1] = saturate(quick.output[now + ahead]! - quick.output[now]!);
+    const at = aligned + horizon * ALIGNED.width + LIGHT_UNREST;
+    row[at] = Math.abs(reflex.output[now + ahead]! - reflex.output[now]!);
+    row[at + 1] = saturate(quick.output[now + ahead]! - quick.output[now]!);
   });
+  centre(quick.output);
   for (let block = 0; block < BLOCKS; block++) {
     row[block * SEQUENCE.width + SEQUENCE.at.light] = blockMean(quick.output, block);
   }

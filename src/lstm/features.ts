@@ -1,6 +1,6 @@
 import { STEPS_PER_S } from '../gaze/step.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
-import { clamp } from '../math/scalar.js';
+
 import { AUDIENCE, COMMON, GAZE, LIGHT, PLACE } from './feature-layout.js';
 import { writeAudienceFeatures } from './features-audience.js';
 import { writeFixationFeatures } from './features-fixation.js';
@@ -37,7 +37,9 @@ export function writeFeatures(
     row.set(placeCode(place), COMMON.start + COMMON.at.place);
     pattern |= PLACE;
   }
-  for (let index = 0; index < row.length; index++) row[index] = clamp(row[index]!, -MAX_FEATURE, MAX_FEATURE);
+  for (let index = 0; index < row.length; index++) {
+    if (Math.abs(row[index]!) > MAX_FEATURE) row[index] = MAX_FEATURE * Math.sign(row[index]!);
+  }
   return { mean, pattern };
 }
 

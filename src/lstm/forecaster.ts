@@ -4,9 +4,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Home, locateHome } from '../files/home.js';
-import { STEPS_PER_S } from '../gaze/step.js';
+
 import type { ForecastRequest } from '../interest/forecast-window.js';
-import { type Forecast, HORIZON_STEPS } from '../interest/forecast.js';
+import { type Forecast, HORIZONS_S } from '../interest/forecast.js';
 import { openSession } from '../models/runtime.js';
 import { type ModelCard, readCard } from './card.js';
 import { readCues } from './cues.js';
@@ -48,29 +48,37 @@ export async function openForecaster(
 export async function forecasterFrom(model: Uint8Array, name = 'The model'): Promise<Forecaster> {
   const card = readCard(model, name);
   const session = await openSession(model);
+  // Allocating a row takes a good part of a forecast's time. Calls may overlap, so each borrows its own.
+  const spareRows: Float32Array[] = [];
   return {
     hash: createHash('sha256').update(model).digest('hex'),
     card,
     async forecast(request, context = LIVE) {
-      const features = new Float32Array(ROW_WIDTH + LINEAR_PATTERNS);
+      const features = spareRows.pop()?.fill(0) ?? new Float32Array(ROW_WIDTH + LINEAR_PATTERNS);
       const summary = writeFeatures(request, context, features);
       features[ROW_WIDTH + (summary.pattern % LINEAR_PATTERNS)] = 1;
       const { data } = (await session.run({ features: { data: features, dims: [1, features.length] } }))
         .forecast!;
-      const inUnit = (part: number): number[] =>
-        HORIZON_STEPS.map(
-          (_, horizon) => summary.mean * Math.max(MIN_SHARE, 1 + data[part * HORIZONS + horizon]! / PER_MEAN),
-        );
-      return {
+      const forecast: Forecast = {
         originS: request.originS,
         unit: request.unit,
-        horizonsS: HORIZON_STEPS.map((steps) => steps / STEPS_PER_S),
-        pupil: inUnit(0),
-        low: inUnit(1),
-        high: inUnit(2),
-        cues: readCues(features, summary, data.subarray(3 * HORIZONS)),
+        horizonsS: [...HORIZONS_S],
+        pupil: inUnit(data, 0, summary.mean),
+        low: inUnit(data, 1, summary.mean),
+        high: inUnit(data, 2, summary.mean),
+        cues: readCues(features, summary, data),
       };
+      spareRows.push(features);
+      return forecast;
     },
     close: () => session.close(),
   };
+}
+
+function inUnit(outputs: Float32Array, outputRow: number, mean: number): number[] {
+  const values: number[] = [];
+  for (let at = outputRow * HORIZONS; values.length < HORIZONS; at++) {
+    values.push(mean * Math.max(MIN_SHARE, 1 + outputs[at]! / PER_MEAN));
+  }
+  return values;
 }

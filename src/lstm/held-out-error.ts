@@ -1,5 +1,4 @@
-import { STEPS_PER_S } from '../gaze/step.js';
-import { HORIZON_STEPS } from '../interest/forecast.js';
+import { HORIZONS_S } from '../interest/forecast.js';
 import type { HeldOutError } from './card.js';
 import type { Example } from './examples.js';
 import { COMMON, PER_MEAN } from './feature-layout.js';
@@ -17,8 +16,8 @@ export interface ScoredFold {
 
 /** The model beside the baselines. Ridge here is an autoregression on the 12 blocks of pupil alone. */
 export function heldOutError(folds: readonly ScoredFold[], inMm: boolean): HeldOutError {
-  const squares = Array.from({ length: 4 }, () => HORIZON_STEPS.map(() => 0));
-  const counts = HORIZON_STEPS.map(() => 0);
+  const squares = Array.from({ length: 4 }, () => HORIZONS_S.map(() => 0));
+  const counts = HORIZONS_S.map(() => 0);
   for (const { examples, errors, trainingSums } of folds) {
     const ridge = fitLinearPaths(trainingSums, (term) => term <= BLOCKS)[0]!;
     examples.forEach(({ row, targets, mean }, index) =>
@@ -36,7 +35,7 @@ export function heldOutError(folds: readonly ScoredFold[], inMm: boolean): HeldO
     squares[method]!.map((sum, horizon) => Number(Math.sqrt(sum / counts[horizon]!).toPrecision(4)));
   return {
     unit: inMm ? 'mm' : '% of the mean pupil',
-    horizonsS: HORIZON_STEPS.map((steps) => steps / STEPS_PER_S),
+    horizonsS: HORIZONS_S,
     model: rmse(0),
     ridge: rmse(1),
     persistence: rmse(2),

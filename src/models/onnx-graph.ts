@@ -82,7 +82,7 @@ export class OnnxGraph {
       throw new Error(`${values.length} values do not fill the shape [${shape}].`);
     }
     const name = `constant_${this.constants.length}`;
-    this.constants.push({ name, dims: shape.map(BigInt), dataType, rawData: new Uint8Array(values.buffer, values.byteOffset, values.byteLength) });
+    this.constants.push({ name, dims: shape.map(BigInt), dataType, rawData: new Uint8Array(values.buffer as ArrayBuffer, values.byteOffset, values.byteLength) });
     return name;
   }
 }

@@ -150,15 +150,15 @@ async function viewerOfPath(path: string, pattern?: RegExp): Promise<string> {
   return match[1] ?? match[0];
 }
 
-/** A folder's licence file gives the licence by its first line, and the credit by its copyright line. */
+/** A folder's licence file gives the licence by its first line of several words, and the credit by its copyright line. */
 async function creditOf(named: string): Promise<DataCredit> {
   const names = (await stat(named)).isDirectory() ? await readdir(named) : [];
   const file = names.find((name) => /^licen[cs]e(\.txt|\.md)?$/i.test(name));
   const text = file ? await readFile(join(named, file), 'utf8') : '';
-  const line = (pattern: RegExp): string | undefined => pattern.exec(text)?.[0].trim().slice(0, 200);
+  const line = (pattern: RegExp): string | undefined => pattern.exec(text)?.[0].trim().slice(0, 400);
   return {
     name: basename(resolve(named)),
-    licence: line(/\w.*/) ?? NOT_STATED,
+    licence: line(/\w+ +\w.*/) ?? NOT_STATED,
     credit: line(/^\s*copyright .*\d{4}.*/im) ?? null,
   };
 }

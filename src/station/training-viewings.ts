@@ -15,6 +15,7 @@ const BREAK_BETWEEN_CLIPS_S = 0.5;
 const TRIAL_S = 45;
 /** Samples come at most this far out of order. */
 const DISORDER_S = 2;
+const LIGHT_HOLD_STEPS = 2 * STEPS_PER_S;
 const GAMMA = 2.2;
 
 export type RecordedEyes = Pick<GazeFile, 'format' | 'info' | 'chunks' | 'warnings'>;
@@ -110,6 +111,11 @@ class ViewingBuilder {
     const pupil = Float32Array.from(this.pupil);
     const light =
       lightSums.length > 0 ? pupil.map((_, index) => lightSums[index]! / lightCounts[index]!) : null;
+    // Luminance may be written less often than ten times a second.
+    for (let index = 0, heldSteps = 0; light && index < light.length; index++) {
+      heldSteps = Number.isNaN(light[index]) ? heldSteps + 1 : 0;
+      if (heldSteps > 0 && heldSteps < LIGHT_HOLD_STEPS) light[index] = light[index - 1] ?? NaN;
+    }
     return { viewer, unit, firstStep, pupil, light, fixations, clips };
   }
 

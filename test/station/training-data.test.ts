@@ -97,3 +97,12 @@ test.each([
   expect(viewings.map(({ firstStep }) => firstStep)).toEqual(firstSteps);
   expect(viewings.reduce((steps, { pupil }) => steps + pupil.length, 0)).toBe(600);
 });
+
+test('luminance that is written once a second holds in between', async () => {
+  const lines = [
+    't_s,pupil_mm,luminance',
+    ...rows(25, (at) => `${at / 10},4,${at % 10 === 0 ? 0.25 + at / 40 : ''}`),
+  ];
+  const { viewings } = await read([folderOf({ 'gaze.csv': lines })]);
+  expect([...viewings[0].light]).toEqual(rows(25, (at) => 0.25 + Math.floor(at / 10) / 4));
+});
