@@ -10,7 +10,7 @@ import { openFvid } from './fvid-file.js';
 import { fvidPath } from './store.js';
 
 const MOST_REGIONS = 200;
-const MOST_KEYS = 2000;
+const MOST_KEYS = 500;
 const TABLE = 'regions (content TEXT PRIMARY KEY, fps REAL NOT NULL, json TEXT NOT NULL)';
 
 const frame = z.int().min(0);

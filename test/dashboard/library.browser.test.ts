@@ -5,9 +5,9 @@ import { locateHome } from '../../src/files/home.js';
 import { regionsAt } from '../../src/fvid/regions.js';
 import { readRegions } from '../../src/library/regions.js';
 import { writeVideo } from '../../src/media/encode.js';
-import { squareAt, writeClip } from '../support/clips.js';
+import { writeClip } from '../support/clips.js';
 import { scratchFolder } from '../support/folders.js';
-import { expectSound, HOSTILE, LAPTOP, press, shows, textOf, videoColours } from '../support/pages.js';
+import { expectSound, HOSTILE, LAPTOP, press, shows, textOf, expectFrame } from '../support/pages.js';
 import { eventually, ingestedClips, openPage, startPlay } from '../support/stage.js';
 
 const { clips, freshHome } = await ingestedClips();
@@ -93,8 +93,7 @@ test('a clip is stepped through with its tracks, and boxed by mouse and by keybo
   await page.focus('[type=range]');
   for (const key of ['ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
   await reaches(60);
-  const [middleOfSquare] = await videoColours(page, [squareAt(2)]);
-  expect(Math.max(...middleOfSquare)).toBeLessThan(40);
+  await eventually(() => expectFrame(page, 60));
   await shows(page, '#stage .box:not(.by-hand)', /moving object/);
 
   const { x, y, width, height } = await page.locator('#stage').boundingBox();
@@ -117,6 +116,7 @@ test('a clip is stepped through with its tracks, and boxed by mouse and by keybo
 
   await page.press('[type=range]', 'End');
   await reaches(89);
+  await eventually(() => expectFrame(page, 89));
   await page.reload();
   await shows(page, '#stage .by-hand', HOSTILE);
   await press(page, 'Edit');

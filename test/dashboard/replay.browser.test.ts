@@ -4,8 +4,7 @@ import { locateHome } from '../../src/files/home.js';
 import { fvidPath, mp4Path } from '../../src/library/store.js';
 import { readSession } from '../../src/session/reader.js';
 import { replaySession } from '../../src/station/replay-session.js';
-import { squareAt } from '../support/clips.js';
-import { expectSound, HOSTILE, LAPTOP, press, shows, textOf, videoColours } from '../support/pages.js';
+import { expectSound, HOSTILE, LAPTOP, press, shows, textOf, expectFrame } from '../support/pages.js';
 import { recordSession } from '../support/recorded.js';
 import { eventually, ingestedClips, openPage, startPlay } from '../support/stage.js';
 
@@ -50,8 +49,7 @@ test('a session is scrubbed, played and rescored, and still replays when its vid
     const gazeX = await page.locator('#gaze-point').evaluate(({ style }) => parseFloat(style.left) / 100);
     expect(gazeX).toBeCloseTo(gazes.findLast((gaze) => gaze.timeS <= atS).x, 3);
     if (!hasVideo) return;
-    const [square, [red, , blue]] = await videoColours(page, [squareAt(frame / 30), { x: 0.8, y: 0.8 }]);
-    expect(Math.max(...square)).toBeLessThan(40);
+    const [red, , blue] = await eventually(() => expectFrame(page, frame));
     expect(red > blue ? 'tiger' : 'dolphin').toBe(choice.clip.topic);
   }
   for (const nearS of [64.4, 25.7, 26.5, 45.2, 30]) await visit(nearS);

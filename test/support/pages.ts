@@ -1,5 +1,7 @@
+import { mean } from 'simple-statistics';
 import { expect } from 'vitest';
 import { seriousFindings } from './axe.js';
+import { squareAt } from './clips.js';
 import { eventually } from './stage.js';
 
 export const LAPTOP = { viewport: { width: 1366, height: 768 } };
@@ -28,11 +30,18 @@ export async function expectSound(page) {
   expect(await page.locator('img[src=x]').count()).toBe(0);
 }
 
-/** The red, green and blue that the framed video really shows at some points. */
-export function videoColours(page, points) {
-  return page.evaluate((places) => {
+/** Checks that the framed video really shows this very frame of a generated clip. Returns the ground's colour. */
+export async function expectFrame(page, frame) {
+  const rgba = await page.evaluate(() => {
     const context = new OffscreenCanvas(160, 90).getContext('2d');
     context.drawImage(frames[0].document.querySelector('video'), 0, 0, 160, 90);
-    return places.map(({ x, y }) => [...context.getImageData(160 * x, 90 * y, 1, 1).data.slice(0, 3)]);
-  }, points);
+    return [...context.getImageData(0, 0, 160, 90).data];
+  });
+  const colourAt = (pixel) => rgba.slice(4 * pixel, 4 * pixel + 3);
+  const dark = [...Array(160 * 90).keys()].filter((pixel) => Math.max(...colourAt(pixel)) < 80);
+  // The square is 27 pixels wide, and moves about one a frame.
+  const { x, y } = squareAt(frame / 30);
+  expect(mean(dark.map((pixel) => pixel % 160))).toBeCloseTo(Math.round(160 * x - 13.5) + 13, 0);
+  expect(mean(dark.map((pixel) => Math.floor(pixel / 160)))).toBeCloseTo(Math.round(90 * y - 13.5) + 13, 0);
+  return colourAt(80 * 160 + 150);
 }

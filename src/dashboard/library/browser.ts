@@ -1,6 +1,7 @@
 import { rollup } from 'd3-array';
 import type { LibraryClip } from '../../server/messages.js';
 import { fill, find, make } from '../dom.js';
+import { fillRows } from '../rows.js';
 import { count, dotted, matcher } from '../words.js';
 import { clipButton, type EditClips, nameOf, stateOf } from './clip.js';
 
@@ -22,6 +23,9 @@ export class Browser {
     edit: EditClips,
   ) {
     for (const filter of [this.search, this.topic, this.state]) filter.oninput = () => this.filter(PAGE);
+    find('detail').onkeydown = ({ key }) => {
+      if (key === 'Escape') find('cards').querySelector<HTMLElement>('[aria-current]')?.focus();
+    };
     find('more').onclick = () => this.filter(this.limit + PAGE);
     find('tick-all').onclick = () =>
       this.tick(this.found.filter(({ isDemo }) => !isDemo).map(({ id }) => id));
@@ -86,12 +90,7 @@ export class Browser {
           ? 'No clip matches.'
           : 'There are no clips yet. Add a video above.';
     find('more').hidden = found.length <= limit;
-    // Without what a card does not show, so that the grid is rebuilt only when it would look different.
-    fill(
-      'cards',
-      found.slice(0, limit).map((clip) => ({ ...clip, offered: true })),
-      (clip) => this.card(clip),
-    );
+    fillRows(find('cards'), found.slice(0, limit), (clip) => this.card(clip));
     this.markOpen(this.openId);
     // An edit must never reach a clip that the search hides.
     this.tick(found.map(({ id }) => id).filter((id) => this.ticked.has(id)));

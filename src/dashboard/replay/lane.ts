@@ -5,7 +5,7 @@ import { painted, type Span } from './strips.js';
 
 /** The style sheet leaves the same room beside the strips. */
 const AXIS_PX = 44;
-const RIGHT_PX = 16;
+const RIGHT_PX = 24;
 const TIME_STEPS_S = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200];
 
 export interface Line {

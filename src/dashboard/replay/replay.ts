@@ -43,7 +43,7 @@ export class Replay {
   private readonly decisions: Decisions;
   private readonly notes: Notes;
   private overview: Traces | null = null;
-  private wantsOverview = true;
+  private isPlaying = false;
 
   constructor(
     outline: SessionOutline,
@@ -62,39 +62,47 @@ export class Replay {
     const whole = { fromS: 0, toS: story.outline.session.durationS };
     const first = story.showings[0];
     transport.track.append(...clipBars(story, whole, false), ...noteMarks(story, whole));
-    find('whole').onchange = () => transport.refresh();
+    find('whole').onchange = () => attempt(this.loadOverview());
     transport.load(whole.toS, first?.cut.segment.fps ?? 30, first?.timeS ?? 0);
   }
 
   private show(timeS: number, rate: number): boolean {
-    const fromS = this.windowStart(timeS);
-    const window = this.windows.peek(String(fromS));
-    this.decisions.markAt(timeS);
-    this.notes.markAt(timeS);
+    const window = this.windowAt(timeS);
+    this.isPlaying = rate > 0;
     // One at a time, so that a dragged slider does not queue up every window that it passes.
-    if (!window && !this.windows.isLoading) this.windows.get(String(fromS));
+    if (!window && !this.windows.isLoading) this.windows.get(String(this.windowStart(timeS)));
     if (!window) return false;
-    if (rate > 0) this.windows.get(String(this.windowStart(timeS + WINDOW_S)));
+    if (this.isPlaying) this.windows.get(String(this.windowStart(timeS + WINDOW_S)));
 
     const screen = this.story.onScreen(window.sights, timeS);
-    const step = stepAt(window, timeS);
     if (screen.cut) {
       const { segments, streamS } = screen;
-      this.picture.show(
-        { timeline: this.route, segments, streamS, rate, pageS: timeS },
-        window.luminance[step] ?? 0,
-      );
+      const request = { timeline: this.route, segments, streamS, rate, pageS: timeS };
+      this.picture.show(request, window.luminance[stepAt(window, timeS)] ?? 0);
     } else {
       this.picture.showFlat(screen.luminance, screen.caption);
       this.drawGaze(timeS);
+      find('credit').textContent = '';
     }
-    const showsWhole = find<HTMLInputElement>('whole').checked && this.overview;
-    if (showsWhole) this.lanes.draw(this.overview!, { fromS: 0, toS: this.transport.durationS });
+    // A playing picture sets the pace for the rest, however fast it is asked to go.
+    if (!this.isPlaying || !screen.cut) this.drawPanels(window, timeS);
+    return true;
+  }
+
+  private drawPanels(window: SessionWindow, timeS: number): void {
+    const [fromS, step] = [this.windowStart(timeS), stepAt(window, timeS)];
+    const wantsWhole = find<HTMLInputElement>('whole').checked;
+    if (wantsWhole && this.overview)
+      this.lanes.draw(this.overview, { fromS: 0, toS: this.transport.durationS });
     else this.lanes.draw(window, { fromS, toS: fromS + WINDOW_S });
     this.lanes.markAt(timeS, window, step);
-    this.describe(screen.cut, window, step, timeS);
-    if (find<HTMLInputElement>('whole').checked && this.wantsOverview) attempt(this.loadOverview());
-    return true;
+    this.decisions.markAt(timeS);
+    this.notes.markAt(timeS);
+    this.describe(this.story.onScreen(window.sights, timeS).cut, window, step, timeS);
+  }
+
+  private windowAt(timeS: number): SessionWindow | null {
+    return this.windows.peek(String(this.windowStart(timeS)));
   }
 
   private windowStart(timeS: number): number {
@@ -102,8 +110,7 @@ export class Replay {
   }
 
   private async loadOverview(): Promise<void> {
-    this.wantsOverview = false;
-    this.overview = await api<Traces>(`${this.route}/overview`);
+    this.overview ??= await api<Traces>(`${this.route}/overview`);
     this.transport.refresh();
   }
 
@@ -122,7 +129,7 @@ export class Replay {
 
   /** By the time of the frame on show, so that gaze never lies on another frame than it met. */
   private drawOver({ hash, frame, pageS, objects, credit }: ShownFrame): void {
-    const window = this.windows.peek(String(this.windowStart(pageS)));
+    const window = this.windowAt(pageS);
     const lookedAt = window?.lookedAt[stepAt(window, pageS)];
     this.picture.overlay.replaceChildren(
       ...objects.map((object) =>
@@ -132,11 +139,12 @@ export class Replay {
     );
     find('credit').textContent = credit && creditLine(credit);
     this.drawGaze(pageS);
+    if (this.isPlaying && window) this.drawPanels(window, pageS);
   }
 
   private drawGaze(timeS: number): void {
     const isOnPicture = this.story.streamAt(timeS)?.gazeSpace === 'picture';
-    this.gaze.draw((isOnPicture && this.windows.peek(String(this.windowStart(timeS)))?.gaze) || [], timeS);
+    this.gaze.draw((isOnPicture && this.windowAt(timeS)?.gaze) || [], timeS);
   }
 }
 

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { Hub } from '../hub.js';
 import type { DownloadKind } from '../messages.js';
 import { checked, referenceSchema, whileWanted } from './requests.js';
-import { runAlone } from './worker.js';
+import { runAlone, type Worker } from './worker.js';
 
 const MOST_SESSIONS = 5000;
 /** The report has its style and pictures inline. Sandboxed, it can do nothing in the operator's name. */
@@ -19,7 +19,7 @@ const downloadSchema = z.object({
 });
 const erasureSchema = z.object({ who: z.string().min(1).max(200), confirmed: z.boolean() });
 
-export function addDownloads(app: FastifyInstance, { home }: Hub): void {
+export function addDownloads(app: FastifyInstance, { home }: Hub, reader: Worker): void {
   // One at a time, since each takes a core that the stations may need.
   let turn: Promise<unknown> = Promise.resolve();
   const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> =>
@@ -28,7 +28,12 @@ export function addDownloads(app: FastifyInstance, { home }: Hub): void {
   app.get<{ Querystring: { of?: string } }>('/api/report', async (request, reply) => {
     const references = checked(downloadSchema.shape.references, String(request.query.of).split(','));
     const wanted = whileWanted(reply);
-    const html = await inTurn(() => runAlone(home, 'report', [references], wanted));
+    const html = await inTurn(() => runAlone(home, 'report', [references], wanted)).catch(
+      (error: Error) => error,
+    );
+    // A person reads this answer, in a tab of its own.
+    if (html instanceof Error)
+      return reply.code(422).type('text/plain').send(`There is no report. ${html.message}`);
     return reply.type('text/html; charset=utf-8').header('content-security-policy', REPORT_POLICY).send(html);
   });
 
@@ -48,7 +53,8 @@ export function addDownloads(app: FastifyInstance, { home }: Hub): void {
 
   app.post('/api/erase', (request) => {
     const { who, confirmed } = checked(erasureSchema, request.body);
-    return runAlone(home, 'erase', [who, confirmed]);
+    // By the child that lists sessions, which therefore has none of them open meanwhile.
+    return reader.run('erase', [who, confirmed]);
   });
 }
 

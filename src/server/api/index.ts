@@ -9,17 +9,17 @@ import { Worker } from './worker.js';
 
 /** The routes under /api/, for the operator's pages. A failure is answered with `{ error }`, in words to show. */
 export function addApi(app: FastifyInstance, hub: Hub): void {
-  // Two, so that a page full of thumbnails does not hold up the data.
-  const [reader, decoder] = [new Worker(hub.home), new Worker(hub.home)];
+  // Thumbnails and a search through all footage must not hold up the rest.
+  const [reader, decoder, searcher] = [new Worker(hub.home), new Worker(hub.home), new Worker(hub.home)];
   app.register(async (api) => {
     api.setErrorHandler((error: FastifyError, _request, reply) =>
       reply.code(error.statusCode ?? 422).send({ error: error.message }),
     );
-    api.addHook('onClose', () => Promise.all([reader.close(), decoder.close()]));
+    api.addHook('onClose', () => Promise.all([reader.close(), decoder.close(), searcher.close()]));
     addThumbnails(api, decoder);
-    addLibrary(api, hub, reader);
+    addLibrary(api, hub, reader, searcher);
     addSessions(api, hub, reader);
     addStudies(api, hub, reader);
-    addDownloads(api, hub);
+    addDownloads(api, hub, reader);
   });
 }

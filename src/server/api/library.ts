@@ -8,6 +8,7 @@ import { topicSchema, Uploads } from './uploads.js';
 import type { Worker } from './worker.js';
 
 const MOST_FRAMES = 300;
+const MOST_REGION_BYTES = 16 * 2 ** 20;
 const footageSchema = z.object({ hash: hashSchema });
 const runSchema = footageSchema.extend({ fromFrame: countSchema, count: countSchema.max(MOST_FRAMES) });
 const editSchema = z.object({
@@ -21,7 +22,7 @@ const editSchema = z.object({
     .partial(),
 });
 
-export function addLibrary(app: FastifyInstance, hub: Hub, reader: Worker): void {
+export function addLibrary(app: FastifyInstance, hub: Hub, reader: Worker, searcher: Worker): void {
   const { feed } = hub;
   let revision = 0;
   const changed = (): void => void revision++;
@@ -37,7 +38,7 @@ export function addLibrary(app: FastifyInstance, hub: Hub, reader: Worker): void
     uploads: uploads.list(),
   }));
   app.get<{ Params: { id: string } }>('/api/library/similar/:id', (request, reply) =>
-    reader.run('similarClips', [request.params.id, feed.isDemo], whileWanted(reply)),
+    searcher.run('similarClips', [request.params.id, feed.isDemo], whileWanted(reply)),
   );
   app.post('/api/library/edit', async (request) => {
     const { ids, change } = checked(editSchema, request.body);
@@ -53,7 +54,7 @@ export function addLibrary(app: FastifyInstance, hub: Hub, reader: Worker): void
   app.get('/api/regions/:hash', (request) =>
     reader.run('readRegions', [checked(footageSchema, request.params).hash]),
   );
-  app.post('/api/regions/:hash', async (request) => {
+  app.post('/api/regions/:hash', { bodyLimit: MOST_REGION_BYTES }, async (request) => {
     const { hash } = checked(footageSchema, request.params);
     await reader.run('writeRegions', [hash, checked(regionsSchema, request.body)]);
     return {};

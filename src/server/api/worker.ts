@@ -9,6 +9,7 @@ export class Worker {
   private child: Child<Job, Outcome> | null = null;
   private turn: Promise<unknown> = Promise.resolve();
   private idleTimer?: NodeJS.Timeout;
+  private stopped = Promise.resolve();
   private closed = false;
 
   constructor(private readonly home: Home) {}
@@ -59,7 +60,7 @@ export class Worker {
   private async stopChild(): Promise<void> {
     const { child } = this;
     this.child = null;
-    await child?.stop();
+    await (this.stopped = child?.stop() ?? this.stopped);
   }
 }
 
