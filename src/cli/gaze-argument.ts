@@ -17,7 +17,7 @@ export function addGazeOptions(command: Command): Command {
     )
     .option(
       '--width-deg <n>',
-      'the visual angle that x spans (default: 40 for a picture, 99 for the scene camera)',
+      'the visual angle that x spans (default: 40 for a picture, 90 for the scene camera)',
       angle,
     )
     .option('--height-deg <n>', 'the same for y (default: 23 or 53)', angle);

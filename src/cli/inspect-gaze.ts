@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import type { GazeFile } from '../gaze/recording.js';
-import { type ChannelSummary, type Durations, type GazeSummary, summariseGaze } from '../gaze/summary.js';
+import type { ChannelSummary } from '../gaze/channel.js';
+import { type Durations, type GazeSummary, summariseGaze } from '../gaze/summary.js';
 import { GAZE_PLOT_SIZE, drawGazePlot } from '../plots/gaze-plot.js';
 import { GazeSeries } from '../plots/gaze-series.js';
 import { exportedEvents } from '../pupil/exported-events.js';

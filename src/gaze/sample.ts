@@ -55,8 +55,8 @@ export const MIN_CONFIDENCE = 0.6;
 /** A 24-inch screen from 70 cm, for when nobody has measured. */
 export const DEFAULT_PICTURE_ANGLES = { widthDeg: 40, heightDeg: 23 };
 
-/** Pupil Core's scene camera with its wide lens, at its default 1280×720. */
-export const SCENE_ANGLES = { widthDeg: 99, heightDeg: 53 };
+/** Pupil Core's scene camera as it comes: the slope of 3d gaze angles against `norm_pos` in real recordings. */
+export const SCENE_ANGLES = { widthDeg: 90, heightDeg: 53 };
 
 /** Whether a sample says where the eyes point. Pupil's 3d gaze can lie 100 widths away at good confidence. */
 export function isMeasuredGaze({ x, y, confidence }: GazeSample, info: StreamInfo): boolean {

@@ -1,23 +1,16 @@
 import { mean, median } from 'simple-statistics';
+import { Channel, type ChannelSummary, Values } from './channel.js';
 import { eyeSteps } from './eye-stream.js';
 import { type Labelled, Labeller } from './labeller.js';
 import { isPlausiblePupil } from './pupil-cleaner.js';
 import type { GazeRecording } from './recording.js';
-import { type EyeSample, MIN_CONFIDENCE } from './sample.js';
+import type { EyeSample } from './sample.js';
 import type { EyeStep, Movement } from './step.js';
 import { MOVEMENTS } from './trace.js';
 
 export interface Durations {
   count: number;
   medianDurationS: number | null;
-}
-
-export interface ChannelSummary {
-  samples: number;
-  rateHz: number | null;
-  lowConfidenceShare: number;
-  /** Samples that came before an earlier one. */
-  backwardSteps: number;
 }
 
 export interface GazeSummary {
@@ -49,7 +42,7 @@ export interface SummaryListener {
 }
 
 export function durationsOf(durationsS: number[]): Durations {
-  return { count: durationsS.length, medianDurationS: medianOf(durationsS) };
+  return { count: durationsS.length, medianDurationS: durationsS.length > 0 ? median(durationsS) : null };
 }
 
 /** Reads a recording once, and says what is in it and how good it is. */
@@ -59,8 +52,8 @@ export async function summariseGaze(
 ): Promise<GazeSummary> {
   const { info } = recording;
   const [right, left, gaze] = [new Channel(), new Channel(), new Channel()];
-  const diameters: [number[], number[]] = [[], []];
-  const plausible: number[] = [];
+  const diameters = [new Values(), new Values()] as const;
+  const plausible = new Values();
   const labeller = new Labeller(info);
   const labelCounts = Object.fromEntries(MOVEMENTS.map((label) => [label, 0])) as Record<Movement, number>;
   let [inside, blinkEdges, blinks] = [0, 0, 0];
@@ -107,14 +100,14 @@ export async function summariseGaze(
   if (startS === Infinity) throw new Error('The recording holds no pupil or gaze samples.');
   const eyes = ([0, 1] as const)
     .filter((eye) => diameters[eye].length > 0)
-    .map((eye) => ({ eye, ...(eye === 1 ? left : right).summary(), medianPupil: medianOf(diameters[eye])! }));
+    .map((eye) => ({ eye, ...(eye === 1 ? left : right).summary(), medianPupil: diameters[eye].median()! }));
   const hasGaze = gaze.count > 0;
   for (const label of MOVEMENTS) labelCounts[label] /= gaze.count;
   return {
     startS,
     durationS: Math.max(right.latestS, left.latestS, gaze.latestS) - startS,
-    medianPupilMm: info.pupilUnit === 'mm' ? medianOf(plausible) : null,
-    medianPupilPx: info.pupilUnit === 'px' ? medianOf(plausible) : null,
+    medianPupilMm: info.pupilUnit === 'mm' ? plausible.median() : null,
+    medianPupilPx: info.pupilUnit === 'px' ? plausible.median() : null,
     eyes,
     gaze: hasGaze ? { ...gaze.summary(), inside } : null,
     blinkEdges,
@@ -123,37 +116,4 @@ export async function summariseGaze(
     movements: hasGaze ? labelCounts : null,
     quality: { pupil: eyes.length > 0 ? mean(pupilQuality) : null, gaze: hasGaze ? mean(gazeQuality) : null },
   };
-}
-
-function medianOf(values: number[]): number | null {
-  return values.length > 0 ? median(values) : null;
-}
-
-class Channel {
-  count = 0;
-  firstS = Infinity;
-  latestS = -Infinity;
-  private lastS = -Infinity;
-  private lowCount = 0;
-  private backwardSteps = 0;
-
-  add({ timeS, confidence }: { timeS: number; confidence: number }): void {
-    this.count++;
-    if (confidence < MIN_CONFIDENCE) this.lowCount++;
-    if (timeS < this.lastS) this.backwardSteps++;
-    this.firstS = Math.min(this.firstS, timeS);
-    this.latestS = Math.max(this.latestS, timeS);
-    this.lastS = timeS;
-  }
-
-  summary(): ChannelSummary {
-    const { count, backwardSteps } = this;
-    const spanS = this.latestS - this.firstS;
-    return {
-      samples: count,
-      rateHz: spanS > 0 ? (count - 1) / spanS : null,
-      lowConfidenceShare: this.lowCount / count,
-      backwardSteps,
-    };
-  }
 }

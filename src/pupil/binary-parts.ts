@@ -25,7 +25,10 @@ export async function pldataPart(path: string, warn: Warn): Promise<Part | null>
   }
   if (!role) return null;
 
-  async function* messages(warn: Warn, wants = (_topic: string) => true): AsyncGenerator<PupilMessage[]> {
+  async function* messages(
+    warn: Warn,
+    wants: (topic: string) => boolean = () => true,
+  ): AsyncGenerator<PupilMessage[]> {
     const reader = countingReader(path, warn);
     for await (const records of readPldata(path, warn)) {
       yield records
