@@ -23,7 +23,11 @@ export async function openPupilRecording(
   found?: Part[],
 ): Promise<PupilRecording> {
   const { warnings, warn } = warningList();
-  const parts = found ?? (await findParts(path, warn));
+  const parts: Part[] = [];
+  for (const part of found ?? (await findParts(path, warn))) {
+    // Player exports a file for a surface that was never seen, which must not displace scene gaze.
+    if (part.role !== 'surface' || (await holds(part, () => true, Infinity))) parts.push(part);
+  }
   const pupils = await firstWith(parts, 'pupil');
   const hasMm =
     pupils &&

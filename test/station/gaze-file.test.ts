@@ -193,6 +193,14 @@ describe('Player exports', () => {
     }
   });
 
+  test('a surface that was never seen leaves the scene gaze in use', async () => {
+    const file = await readFolder({
+      'gaze_positions.csv': 'gaze_timestamp,confidence,norm_pos_x,norm_pos_y\n5,1,0.5,0.5\n',
+      'surfaces/gaze_positions_on_surface_a.csv': 'gaze_timestamp,x_norm,y_norm,confidence\n',
+    });
+    expect(file).toMatchObject({ info: { gazeSpace: 'scene' }, samples: [{ timeS: 5 }] });
+  });
+
   test("surface gaze is at its own time, not its world frame's", async () => {
     const rows =
       'world_timestamp,world_frame_idx,gaze_timestamp,x_norm,y_norm,on_srf,confidence\n5,1,5.01,0.25,0.75,True,1\n';
