@@ -3,6 +3,7 @@ import { Engine } from '../engine/engine.js';
 import type { Command, EngineInput, EngineOutput, Outlook } from '../engine/messages.js';
 import type { Home } from '../files/home.js';
 import type { Clip, FootageLookup } from '../fvid/footage.js';
+import { EYE_LAG_S } from '../gaze/eye-stream.js';
 import type { EyeSample, StreamInfo } from '../gaze/sample.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
 import { Playhead } from './playhead.js';
@@ -11,8 +12,11 @@ import { Script } from './script.js';
 import { SessionRecord } from './session-record.js';
 
 import type { LiveSource } from './sources/source.js';
+import type { ScreenReport, SessionEnd } from './state.js';
 
 const PROFILE_EVERY_S = 30;
+/** A frame is reported just before it is displayed. */
+const REPORT_LEAD_S = 0.1;
 
 export interface LiveSessionOptions {
   home: Home;
@@ -43,6 +47,7 @@ export class LiveSession {
   private waitingSamples: EyeSample[] = [];
   private stream: StreamInfo | null = null;
   private profileSavedS = 0;
+  private overAtS = Infinity;
   private ended = false;
 
   constructor(
@@ -78,6 +83,40 @@ export class LiveSession {
     return clockS - this.originS;
   }
 
+  /** Its script has run out, and the engine, which runs behind the clock, has judged the last frames. */
+  get isOver(): boolean {
+    return this.timeS() >= this.overAtS;
+  }
+
+  /** Takes the player's word for what is on screen, and says what that is if it is a frame. */
+  follow(report: ScreenReport): ReturnType<Playhead['shown']> {
+    const timeS = Math.min(this.timeS(report.clockS), this.timeS() + REPORT_LEAD_S);
+    if (report.type === 'shown') {
+      const { segmentIndex, frame } = report;
+      const seen = this.playhead.shown(segmentIndex, frame, timeS);
+      if (seen) this.feed({ type: 'shown', timeS, segmentIndex, frame });
+      return seen;
+    }
+    if (report.type === 'flat') {
+      this.playhead.hold('set-up', report.luminance);
+      this.feed({ type: 'flat', timeS, luminance: report.luminance });
+    } else {
+      this.playhead.hold(report.reason);
+      this.feed({ type: 'hold', timeS });
+    }
+    return null;
+  }
+
+  outcome(): Omit<SessionEnd, 'checks' | 'alarms'> {
+    const { participant, study } = this.plan;
+    return {
+      participant,
+      recordingId: this.record.id,
+      inStudy: study !== null,
+      completed: this.script?.isCompleted ?? false,
+    };
+  }
+
   command(command: Command): void {
     if (command.name === 'ban') this.bannedIds.add(command.clipId);
     else if (command.name !== 'skip') this.bannedIds.delete(command.clipId);
@@ -107,6 +146,7 @@ export class LiveSession {
   tick(): void {
     const timeS = this.timeS();
     this.feed({ type: 'tick', timeS });
+    if (this.script?.isOver) this.overAtS = Math.min(this.overAtS, timeS + EYE_LAG_S);
     if (timeS - this.profileSavedS < PROFILE_EVERY_S) return;
     this.profileSavedS = timeS;
     this.record.saveProfile(() => this.engine.profile());

@@ -122,10 +122,13 @@ export interface Consent extends NextViewer {
 }
 
 /** Times are on the station's clock. */
-export type PlayerReport =
+export type ScreenReport =
   | { type: 'shown'; clockS: number; segmentIndex: number; frame: number }
   | { type: 'hold'; clockS: number; reason: HoldReason }
-  | { type: 'flat'; clockS: number; luminance: number }
+  | { type: 'flat'; clockS: number; luminance: number };
+
+export type PlayerReport =
+  | ScreenReport
   | { type: 'unplayable'; segmentIndex: number }
   | { type: 'reached'; streamS: number }
   | { type: 'answer'; key: string; value: number | null }

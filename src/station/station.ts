@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { EngineOutput } from '../engine/messages.js';
-import { EYE_LAG_S } from '../gaze/eye-stream.js';
+
 import type { Point } from '../gaze/sample.js';
 import { STEPS_PER_S } from '../gaze/step.js';
 import { AlarmLog } from './alarm-log.js';
@@ -16,14 +16,13 @@ import type {
   OperatorAction,
   PlayerReport,
   Position,
+  ScreenReport,
   SessionEnd,
   StationState,
   Timeline,
 } from './state.js';
 import { TrackerDesk, type TrackerDeskOptions } from './tracker-desk.js';
 
-/** A frame is reported just before it is displayed. */
-const REPORT_LEAD_S = 0.1;
 const NOBODY: NextViewer = { participant: null, group: null };
 
 export interface StationParts extends Pick<
@@ -59,7 +58,7 @@ export class Station extends EventEmitter<StationEvents> {
   private last: SessionEnd | null = null;
   private readonly pastKeys = new Set<string>();
   private readonly ticker: NodeJS.Timeout;
-  private overAtS = Infinity;
+
   private stateIsDue = false;
 
   constructor(
@@ -141,22 +140,13 @@ export class Station extends EventEmitter<StationEvents> {
   async end(): Promise<void> {
     const { session, desk } = this;
     if (!session) return;
-    const { participant, study } = session.plan;
     const checks = desk?.checks ?? [];
     this.eyes.disconnect();
     const captureStopped = desk?.end();
     session.end();
-    const completed = session.script?.isCompleted ?? false;
-    this.last = {
-      participant,
-      recordingId: session.record.id,
-      inStudy: study !== null,
-      completed,
-      checks,
-      alarms: this.alarms.seen(),
-    };
+    this.last = { ...session.outcome(), checks, alarms: this.alarms.seen() };
     this.session = null;
-    this.overAtS = Infinity;
+
     this.emit('session');
     this.changed();
     await captureStopped;
@@ -259,34 +249,16 @@ export class Station extends EventEmitter<StationEvents> {
     const timeS = session.timeS();
     this.guarded(() => this.eyes.current.tick?.(timeS, session.playhead.sight(timeS)));
     session.tick();
-    // The engine runs behind the clock, and has yet to judge the last frames.
-    if (session !== this.session) return;
-    if (session.script?.isOver) this.overAtS = Math.min(this.overAtS, timeS + EYE_LAG_S);
-    if (timeS >= this.overAtS) void this.end();
+    if (session === this.session && session.isOver) void this.end();
   }
 
-  private follow(report: Extract<PlayerReport, { clockS: number }>, session: LiveSession): void {
-    const { playhead } = session;
-    const heldBefore = playhead.held;
-    const clockS = Math.min(report.clockS, this.clockS() + REPORT_LEAD_S);
-    const timeS = session.timeS(clockS);
-    if (report.type === 'shown') {
-      const { segmentIndex, frame } = report;
-      const seen = playhead.shown(segmentIndex, frame, timeS);
-
-      if (!seen) return;
-      session.feed({ type: 'shown', timeS, segmentIndex, frame });
-      this.emit('position', seen.position);
-      if (seen.cut) this.desk?.annotate(seen.cut, clockS);
-    } else if (report.type === 'flat') {
-      playhead.hold('set-up', report.luminance);
-      session.feed({ type: 'flat', timeS, luminance: report.luminance });
-    } else {
-      playhead.hold(report.reason);
-      session.feed({ type: 'hold', timeS });
-      if (report.reason === 'hidden' || report.reason === 'gone') this.desk?.guide?.interrupt();
-    }
-    if (playhead.held !== heldBefore) this.changed();
+  private follow(report: ScreenReport, session: LiveSession): void {
+    const heldBefore = session.playhead.held;
+    const seen = session.follow(report);
+    if (seen) this.emit('position', seen.position);
+    if (seen?.cut) this.desk?.annotate(seen.cut, report.clockS);
+    if (report.type === 'hold' && ['hidden', 'gone'].includes(report.reason)) this.desk?.guide?.interrupt();
+    if (session.playhead.held !== heldBefore) this.changed();
   }
 
   /** Footage that cannot be read ends one session, and not the server with all its stations. */

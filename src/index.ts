@@ -1,0 +1,34 @@
+// The library's one list of exports.
+
+export { type Home, locateHome } from './files/home.js';
+export { play, type Playing, type PlayOptions } from './server/play.js';
+
+export { Engine, ENGINE_VERSION, type EngineOptions } from './engine/engine.js';
+export type * from './engine/messages.js';
+export type { ViewerProfile } from './interest/profile.js';
+export type { Option, Policy, Situation } from './queue/policy.js';
+export { frameAt, type Segment, streamTimeS } from './queue/segment.js';
+export { DEFAULT_SETTINGS, type Settings } from './queue/settings.js';
+
+export { EYE_LAG_S, EyeStream, eyeSteps } from './gaze/eye-stream.js';
+export type { GazeFile, GazeFileOptions, GazeRecording } from './gaze/recording.js';
+export type * from './gaze/sample.js';
+export type { EyeStep, Fixation, Movement, SignalQuality } from './gaze/step.js';
+export type { PupilStatus } from './gaze/tracker-status.js';
+export { PupilBridge, type PupilBridgeOptions } from './pupil/bridge.js';
+export { type MockPupil, type MockPupilOptions, startMockPupil } from './pupil/mock.js';
+export { openGaze } from './station/open-gaze.js';
+
+export type * from './fvid/footage.js';
+export { ingest, type IngestOptions, type IngestResult } from './library/ingest.js';
+export { type ClipDetails, type ClipEdit, Library } from './library/library.js';
+
+export type { Forecast } from './interest/forecast.js';
+export { ForecastCorrection } from './interest/forecast-correction.js';
+export { type ForecastRequest, ForecastWindow } from './interest/forecast-window.js';
+export { type Forecaster, openForecaster } from './lstm/forecaster.js';
+
+export { readSession, SessionReader, type SessionSummary } from './session/reader.js';
+export { listSessions } from './session/summaries.js';
+export type { Reaction, View, Viewer, ViewerFactory, ViewerSetup } from './simulation/viewer.js';
+export { replaySession, type SessionReplay, type SessionReplayOptions } from './station/replay-session.js';
