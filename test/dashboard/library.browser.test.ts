@@ -1,8 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { locateHome } from '../../src/files/home.js';
 import { regionsAt } from '../../src/fvid/regions.js';
+import { creditPath } from '../../src/library/credit-file.js';
+import { ingest } from '../../src/library/ingest.js';
 import { readRegions } from '../../src/library/regions.js';
 import { writeVideo } from '../../src/media/encode.js';
 import { writeClip } from '../support/clips.js';
@@ -23,34 +25,47 @@ async function openLibrary(home, id = '') {
 }
 
 test('videos are dropped in, found, corrected, excluded and let in', async () => {
-  const { page, offered } = await openLibrary(freshHome());
+  const home = freshHome();
+  const credit = {
+    title: 'Stripes',
+    author: HOSTILE,
+    licence: 'CC BY 4.0',
+    licenceUrl: null,
+    sourceUrl: 'https://example.org/a',
+  };
+  writeFileSync(creditPath(tiger.source), JSON.stringify(credit));
+  await ingest([tiger.source], { home: locateHome(home), detector: 'motion' });
+  const { page, offered } = await openLibrary(home, tiger.id);
+  await shows(page, '#facts a', `“Stripes” by ${HOSTILE}, CC BY 4.0`);
   await expectSound(page);
   const folder = scratchFolder();
-  await writeClip(join(folder, 'new.mp4'), { colour: [205, 115, 45] });
+  await writeClip(join(folder, '=1+1.mp4'), { colour: [205, 115, 45] });
   const flashes = Array.from({ length: 60 }, (_, frame) =>
     new Uint8Array(4 * 160 * 90).fill(frame % 6 < 3 ? 255 : 0),
   );
-  await writeVideo(join(folder, 'strobe.mp4'), { width: 160, height: 90, fps: 30, frames: flashes });
-  writeFileSync(join(folder, 'notes.txt'), 'text');
+  await writeVideo(join(folder, 'lights', 'strobe.mp4'), {
+    width: 160,
+    height: 90,
+    fps: 30,
+    frames: flashes,
+  });
+  writeFileSync(join(folder, 'lights', 'notes.txt'), 'text');
 
   await page.fill('#upload-topic', HOSTILE);
-  await page.evaluate(
-    (bytes) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(bytes)], '=1+1.mp4'));
-      document.dispatchEvent(new DragEvent('drop', { dataTransfer }));
-    },
-    [...readFileSync(join(folder, 'new.mp4'))],
-  );
-  await page.fill('#upload-topic', 'lights');
-  await page.setInputFiles('#files', [join(folder, 'strobe.mp4'), join(folder, 'notes.txt')]);
-  await shows(
-    page,
-    '#upload-list li',
-    /notes.txtNot added: .*\nstrobe.mp4Added: .* held back for flashing\n=1\+1.mp4Added: 1 clip/,
-  );
+  await page.setInputFiles('#files', join(folder, '=1+1.mp4'));
+  await page.fill('#upload-topic', '');
+  const input = await page.context().newCDPSession(page);
+  const data = { items: [], files: [join(folder, 'lights')], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await input.send('Input.dispatchDragEvent', { type, x: 300, y: 80, data });
+  for (const line of [
+    /notes.txtNot added/,
+    /strobe.mp4Added: .* held back for flashing/,
+    '=1+1.mp4Added: 1 clip',
+  ])
+    await shows(page, '#upload-list li', line);
 
-  await page.fill('#search', 'ONERROR');
+  await page.fill('#search', 'ONERROR =1');
   await shows(page, '#cards .card', `=1+1${HOSTILE}`);
   await page.press('#cards .card', 'Enter');
   await shows(page, '#similar li:first-child', /like colours/);

@@ -15,7 +15,10 @@ test('a session is scrubbed, played and rescored, and still replays when its vid
   const id = await recordSession(home, clips, {
     durationS: 50,
     brightnessSequence: true,
-    notes: [[40, { kind: 'note', text: HOSTILE }]],
+    notes: [...Array(60).keys()].map((at) => [
+      at + 1,
+      { kind: 'note', text: at === 51 ? HOSTILE : `at ${at + 1}` },
+    ]),
   });
   const { cuts, inputs, outputs } = readSession(id, home, (session) => ({
     cuts: session.cuts(),
@@ -55,7 +58,9 @@ test('a session is scrubbed, played and rescored, and still replays when its vid
   for (const nearS of [64.4, 25.7, 26.5, 45.2, 30]) await visit(nearS);
   await seek(5);
   await shows(page, '.caption', 'flat grey');
-  await page.locator('#notes button', { hasText: '0:40' }).press('Enter');
+  await press(page.locator('#notes'), 'Later');
+  await shows(page, '#last-note', '0:50 note: at 50');
+  for (const key of ['ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
   await shows(page, '#last-note', HOSTILE);
 
   const before = await page.getAttribute('#stage', 'data-frame');

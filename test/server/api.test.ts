@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { expect, test } from 'vitest';
 import { locateHome } from '../../src/files/home.js';
+import { ingest } from '../../src/library/ingest.js';
+import { listClips } from '../../src/server/api/jobs/clips.js';
 import { sessionPath } from '../../src/session/catalogue.js';
 import { squareAt, writeClip } from '../support/clips.js';
 import { scratchFolder } from '../support/folders.js';
@@ -119,4 +121,14 @@ test('the routes serve what the home holds, refuse the rest in words, and outliv
   });
   expect(existsSync(sessionPath(id, home))).toBe(true);
   expect(await health()).toMatchObject({ ok: true });
+});
+
+test("the demo's clips are listed only while they play", async () => {
+  const home = locateHome(scratchFolder());
+  await writeClip(join(home.demo, 'eagle', 'a.mp4'), { seconds: 1.5 });
+  const [{ id }] = (await ingest([home.demo], { home, detector: 'motion' })).clips;
+  expect(listClips(home, true, [id])).toMatchObject([
+    { id, topic: 'eagle', fps: 30, isDemo: true, offered: true },
+  ]);
+  expect(listClips(home, false, [])).toEqual([]);
 });

@@ -14,7 +14,8 @@ export interface Line {
   colour: string;
   width?: number;
   dash?: number[];
-  spanGaps?: boolean;
+  /** For values that come now and then. */
+  isDotted?: boolean;
 }
 
 export function key(label: string, colour: string, ...rest: Node[]): HTMLElement {
@@ -63,7 +64,7 @@ export class Lane {
             width: 1.5,
             ...line,
             stroke: colour(line.colour),
-            points: { show: false },
+            points: { show: line.isDotted ?? false, size: 5, fill: colour(line.colour) },
           })),
         ],
       },

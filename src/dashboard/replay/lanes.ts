@@ -12,7 +12,7 @@ const PUPIL_LINES: [Column, Line][] = [
   ['rawPupil', { label: 'raw', colour: '--light', width: 1 }],
   ['pupil', { label: 'cleaned', colour: '--pupil', width: 2 }],
   ['lightPupil', { label: 'from light', colour: '--ink', dash: [5, 4] }],
-  ['forecast', { label: 'forecast 2 s before', colour: '--forecast', spanGaps: true }],
+  ['forecast', { label: 'forecast 2 s before', colour: '--forecast', isDotted: true }],
 ];
 const CORRECTED_LINES: [Column, Line][] = [
   ['correctedPupil', { label: 'cleaned, less light and drift', colour: '--pupil' }],

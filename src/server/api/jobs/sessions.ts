@@ -19,7 +19,7 @@ export function sessionListing(home: Home): SessionListing {
     }
   }
   known = rows;
-  return { sessions: [...rows.values()], unreadable };
+  return { sessions: [...rows.values()].sort((a, b) => b.startedAt.localeCompare(a.startedAt)), unreadable };
 }
 
 export function sessionRow({ groups = [], station, study, ...summary }: SessionSummary): SessionRow {
