@@ -6,10 +6,13 @@ import { type Forecast, HORIZON_STEPS, INTERVAL_SHARE, stepNumber, WINDOW_STEPS 
 
 const VERSION = 1;
 /** How far viewers differ in each weight: constant, network, light, brightening, audience, then the pupil cues. */
-const PRIOR_SD = [0.002, 0.25, 0.45, 1, 0.3, 0.1, 0.06, 0.05, 0.05, 0.1, 0.04];
+const PRIOR_SD = [0.002, 0.15, 0.45, 1, 0.3, 0.1, 0.06, 0.05, 0.05, 0.1, 0.04];
 const TERMS = PRIOR_SD.length;
-/** Neighbouring outcomes overlap, so each is worth less than its interval suggests. */
-const OVERLAP = 2;
+/**
+ * Neighbouring outcomes share their errors, so each is worth less than its interval suggests. The more the
+ * interval has grown since the first horizon, the more slowly errors change, and the more they share.
+ */
+const OVERLAP_POWER = 3;
 /** Errors beyond this many half-intervals are mostly artefacts, and count for less. */
 const OUTLIER_FROM = 2;
 const WIDENING_RATE = 0.004;
@@ -36,6 +39,7 @@ interface Awaited {
   mean: number;
   network: number;
   halfInterval: number;
+  overlap: number;
   low: number;
   high: number;
 }
@@ -99,10 +103,12 @@ export class ForecastCorrection {
       corrected.high.push(high);
       const due = stepNumber(forecast.originS) + HORIZON_STEPS[horizon]!;
       if (due <= this.latestStep || this.stepsSeen < WINDOW_STEPS) return;
+      const overlap =
+        Math.max(1, (high - low) / (corrected.high[0]! - corrected.low[0]!) || 1) ** OVERLAP_POWER;
       if (!this.awaited.has(due)) this.awaited.set(due, []);
       this.awaited
         .get(due)!
-        .push({ horizon, terms, mean, network, halfInterval: (high - low) / 2, low, high });
+        .push({ horizon, terms, mean, network, halfInterval: (high - low) / 2, overlap, low, high });
     });
     return corrected;
   }
@@ -111,7 +117,8 @@ export class ForecastCorrection {
     return { version: VERSION, horizons: this.horizons.map(copyFit), logWidening: this.logWidening };
   }
 
-  private learn({ horizon, terms, mean, network, halfInterval, low, high }: Awaited, pupil: number): void {
+  private learn(awaited: Awaited, pupil: number): void {
+    const { horizon, terms, mean, network, halfInterval, overlap, low, high } = awaited;
     const missed = pupil < low || pupil > high ? 1 : 0;
     const logWidening = this.logWidening + WIDENING_RATE * (missed - (1 - INTERVAL_SHARE));
     this.logWidening = clamp(logWidening, -MAX_LOG_WIDENING, MAX_LOG_WIDENING);
@@ -119,7 +126,7 @@ export class ForecastCorrection {
     const { weights, covariance } = this.horizons[horizon]!;
     const error = (pupil - network) / mean - dot(weights, terms);
     const spread = Math.max(1e-4, halfInterval / mean);
-    const noise = OVERLAP * spread ** 2 * Math.max(1, Math.abs(error) / (OUTLIER_FROM * spread));
+    const noise = overlap * spread ** 2 * Math.max(1, Math.abs(error) / (OUTLIER_FROM * spread));
     const lever = terms.map((_, row) => dot(covariance, terms, row * TERMS));
     const variance = noise + dot(lever, terms);
     for (let row = 0; row < TERMS; row++) {

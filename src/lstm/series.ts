@@ -52,8 +52,8 @@ export function rateOf(timeConstantS: number): number {
 export function follow(input: Float64Array, riseRate: number, fallRate: number, output: Float64Array): void {
   let level = input[0]!;
   for (let index = 0; index < input.length; index++) {
-    // Each step waits for the last, so this form, with the shorter chain of arithmetic, is the faster.
-    const rate = input[index]! > level ? riseRate : fallRate;
-    output[index] = level = (1 - rate) * level + rate * input[index]!;
+    const gap = input[index]! - level;
+    level += gap * (gap > 0 ? riseRate : fallRate);
+    output[index] = level;
   }
 }
