@@ -71,6 +71,7 @@ export function eraseParticipant(codeOrSessionId: string, home: Home): Erasure {
   }
   // What was derived goes first: only the sessions say whose it was, should this be cut short.
   for (const path of [...erasure.models, ...erasure.profiles]) rmSync(path, { force: true });
+  rmSync(home.downloads, { recursive: true, force: true });
   for (const id of erasure.sessions.toReversed()) removeSessionFile(sessionPath(id, home));
   for (const id of erasure.sessions) forgetExports(id, home);
   const removed = new Set(erasure.models);

@@ -29,13 +29,13 @@ export async function twoCuts(names = ['bright', 'dark']) {
 }
 
 /** Hardly any noise, so that any fault in an analysis shows. `gazeAt(view)` may give a point to look at. */
-export function steadyViewer(seed, gazeAt = (_view) => null) {
+export function steadyViewer(seed, gazeAt = undefined) {
   const random = seededRandom(seed);
   let pupilMm = 4;
   return {
     watch(view) {
       pupilMm += (3.2 - 1.2 * Math.log10(view.luminance + 0.01) - pupilMm) / 40;
-      const { x, y } = gazeAt(view) ?? { x: 0.8, y: 0.8 };
+      const { x, y } = gazeAt?.(view) ?? { x: 0.8, y: 0.8 };
       return { x, y, pupilMm: pupilMm + 0.03 * random.normal(), confidence: 1 };
     },
   };

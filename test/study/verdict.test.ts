@@ -6,14 +6,14 @@ import { estimateGap, estimateMean } from '../../src/study/estimates.js';
 import { judge, withinGroup } from '../../src/study/verdict.js';
 
 /** A row per viewer, and a column per contender. `extra(viewer, contender)` adds to a score. */
-function within(rows, extra = (_viewer, _contender) => ({}), leastSd = 0) {
+function within(rows, extra = undefined, leastSd = 0) {
   const contenders = rows[0].map((_, column) => ({
     name: 'ABCDE'[column],
     scores: rows.map((row, viewer) => ({
       pair: `v${viewer}`,
       groups: [],
       value: row[column],
-      ...extra(viewer, column),
+      ...extra?.(viewer, column),
     })),
   }));
   return { contenders, isWithinViewers: true, leastSd };

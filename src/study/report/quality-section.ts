@@ -100,7 +100,7 @@ export function methodSection(
   return html`<section id="method">
     <h2>How to read this</h2>
     <dl class="card">
-      ${item('Attention', 'A fixed blend of gaze on objects beyond chance (50%), the corrected pupil (35%), looking away and blinks (7.5% each). 0 is the viewer’s own average, and a gap of 1 is that between a clear favourite and an ordinary clip. Attention is not liking: distress holds the eyes too, and fast cutting holds back blinks.')}
+      ${item('Attention', 'A fixed blend of gaze on objects beyond chance (50%), the corrected pupil (35%), looking away and blinks (7.5% each). 0 is the viewer’s own average, and a gap of 1 is roughly that between a clear favourite and an ordinary clip. Attention is not liking: distress holds the eyes too, and fast cutting holds back blinks.')}
       ${item('Winner', 'One outcome decides. For videos it is attention, or the first question where most viewers had no tracker. For conditions it is always the first question. The leader must beat every rival by more than its 95% interval, and by more than brightness could explain.')}
       ${item('Intervals', 'The viewer is the unit, never the sample. The order of viewing is taken out. Looking again after each new viewer, and stopping at the first winner, makes false winners likelier: fix the number beforehand.')}
       ${item('Objects', 'Dwell and time to first look come from each viewer’s first showing. The time runs from the object’s first frame, and is the median among those who looked. Chance is the share that aimless gaze near the centre would give.')}
