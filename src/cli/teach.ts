@@ -92,6 +92,9 @@ function describe({ format, heldAside, classes }: Lesson): string {
     heldAside === 'given'
       ? `Scored on ${scored} in the validation pictures, which were not learnt from.`
       : `Scored on ${scored} in a fifth that was held aside, then taught again from all.`,
+    ...(format === 'folders' && classes.length === 1 && classes[0]!.precision === null
+      ? ['To measure precision, add a folder named "background" with pictures of other things.']
+      : []),
     'Later ingests use these classes. Run fovea ingest again to find them in footage that you already have.',
   ].join('\n');
 }

@@ -20,21 +20,21 @@ const FIELDS = ['frame', 'id', 'left', 'top', 'width', 'height'];
 export const MOT_TRACKING: TrackerSettings = {
   noise: {
     centre: 0.08,
-    width: 0.3,
+    width: 0.4,
     height: 0.064,
-    speedPerS: 0.96,
+    speedPerS: 1.3,
     speedChangePerS: 0.48,
-    growthPerS: 0.1,
+    growthPerS: 0.13,
     growthChangePerS: 0.099,
   },
   mostCost: 14,
   coastS: 0.2,
   leastMargin: 4,
-  joiningEvidence: 0.4,
-  mostJoiningCost: 27,
-  gapCostPerS: 3,
-  longestGapS: 2,
-  leastEvidence: 5,
+  joiningEvidence: 0.3,
+  mostJoiningCost: 30,
+  gapCostPerS: 5.3,
+  longestGapS: 1.5,
+  leastEvidence: 6.7,
 };
 
 export interface MotBox extends Box {

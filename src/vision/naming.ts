@@ -59,7 +59,7 @@ export function nameObjects(scene: Scene, vocabulary: Vocabulary): Detection[] {
     const role = chosen.label === 'person' ? roleOf(proposal, scene, vocabulary) : undefined;
     return { ...bareBox(proposal), label: role ?? chosen.label, score: chosen.score };
   });
-  return withoutClutter(objects, vocabulary);
+  return vocabulary.needsNamer ? withoutClutter(objects, vocabulary) : objects;
 }
 
 function ownGuess({ guess, guessScore }: Proposal): Name | null {

@@ -18,6 +18,8 @@ export interface TaughtClass {
 /** Other animals score up to about 0.35. */
 const LEAST_LIKENESS = 0.5;
 const SURE_SCORE = 0.35;
+const SHADOW_SCORE_SHARE = 0.7;
+const SHADOW_AREA_SHARE = 0.3;
 const FEATURE_SCALE = 0.3;
 const MOST_PER_CLASS = 12;
 const REPEAT_OVERLAP = 0.6;
@@ -100,9 +102,16 @@ export function findTaught(scene: Scene, classes: readonly TaughtClass[], detect
   return classes.flatMap(({ label }) => mergeOffers(offers.filter((offer) => offer.label === label)));
 }
 
-/** A filter for the result of `findTaught`: the sure boxes, and the best of a class that was recognised at all. */
-export function isReported({ label, score }: Detection, index: number, all: readonly Detection[]): boolean {
-  return score >= SURE_SCORE || all[index - 1]?.label !== label;
+/**
+ * A filter for the result of `findTaught`. It keeps the best box of each class that was recognised at all,
+ * and other sure ones, unless they lie partly on a much surer one.
+ */
+export function isReported(detection: Detection, index: number, all: readonly Detection[]): boolean {
+  const surer = all.slice(0, index).filter(({ label }) => label === detection.label);
+  const isShadowOf = (other: Detection): boolean =>
+    detection.score < SHADOW_SCORE_SHARE * other.score &&
+    sharedArea(other, detection) > SHADOW_AREA_SHARE * Math.min(areaOf(other), areaOf(detection));
+  return surer.length === 0 || (detection.score >= SURE_SCORE && !surer.some(isShadowOf));
 }
 
 function mergeOffers(offers: Detection[]): Detection[] {

@@ -6,6 +6,7 @@ export const SOME_ANIMAL = 'animal';
 const CLAIMING_VOTE = 0.2;
 const PLAIN_WORDS: Record<string, string> = {
   people: 'person',
+  human: 'person',
   wolves: 'wolf',
   geese: 'goose',
   mice: 'mouse',
@@ -76,7 +77,7 @@ export class Vocabulary {
   interest(label: string): number {
     if (this.wanted.has(label)) return 3;
     if (label === SOME_ANIMAL || label === 'bird') return 0.3;
-    if (this.isAnimal(label)) return 1;
+    if (this.isAnimal(label) || !this.needsNamer) return 1;
     return label === 'person' ? 0.15 : 0.08;
   }
 

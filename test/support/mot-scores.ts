@@ -1,18 +1,20 @@
 // CLEAR MOT (Bernardin and Stiefelhagen, 2008), matching at an overlap of 0.5.
 import { munkres } from 'munkres';
 import { overlap } from '../../src/vision/boxes.js';
+import type { MotBox } from '../../src/vision/mot.js';
 
 const UNMATCHED = 1000;
 
 /** Both are lists of `{ frame, id, x, y, width, height }`. Truth with a score of 0 is not scored. */
 export function scoreTracks(allTruth, tracks) {
   const truth = allTruth.filter((row) => row.score !== 0);
+  const [truthAt, tracksAt] = [truth, tracks].map(byFrame);
   const lastMatch = new Map();
   let matches = 0;
   let switches = 0;
-  for (const frame of [...new Set<number>(truth.map((row) => row.frame))].sort((a, b) => a - b)) {
-    const people = new Set(truth.filter((row) => row.frame === frame));
-    const guesses = new Set(tracks.filter((row) => row.frame === frame));
+  for (const frame of [...truthAt.keys()].sort((a, b) => a - b)) {
+    const people = new Set<MotBox>(truthAt.get(frame));
+    const guesses = new Set<MotBox>(tracksAt.get(frame));
     const match = (person, guess) => {
       if ((lastMatch.get(person.id) ?? guess.id) !== guess.id) switches++;
       lastMatch.set(person.id, guess.id);
@@ -41,4 +43,10 @@ export function scoreTracks(allTruth, tracks) {
     misses,
     falseAlarms,
   };
+}
+
+function byFrame(rows) {
+  const frames = new Map<number, MotBox[]>();
+  for (const row of rows) if (!frames.get(row.frame)?.push(row)) frames.set(row.frame, [row]);
+  return frames;
 }

@@ -21,8 +21,12 @@ test('at least 19 of 22 unsorted clips get their animal as their topic', async (
     await modelsFolder(),
   ]);
   const wrong = videos.filter(({ name, animal }) => topicOfVideo(clips, name) !== animal);
+  console.info(
+    'Wrong topics:',
+    wrong.map(({ original, name }) => `${original} (${topicOfVideo(clips, name)})`),
+  );
   expect(videos).toHaveLength(22);
-  expect(wrong.length, wrong.map(({ original }) => original).join()).toBeLessThanOrEqual(3);
+  expect(wrong.length).toBeLessThanOrEqual(3);
 });
 
 test("in COCO photos, boxes and names agree with people's, and no animal is made up", async () => {

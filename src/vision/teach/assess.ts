@@ -41,9 +41,12 @@ export function assess(
       }
     });
     const rightCount = reported.filter(({ isRight }) => isRight).length;
+    const heldAsidePictures = studies.filter(({ example }) => labelsOf(example).includes(label)).length;
+    // If every picture shows the class, no answer about a whole picture could have been wrong.
+    const canBeWrong = hasBoxes || heldAsidePictures < studies.length;
     return {
-      heldAsidePictures: studies.filter(({ example }) => labelsOf(example).includes(label)).length,
-      precision: reported.length > 0 ? rightCount / reported.length : null,
+      heldAsidePictures,
+      precision: canBeWrong && reported.length > 0 ? rightCount / reported.length : null,
       recall: truthCount > 0 ? rightCount / truthCount : null,
       ap50: hasBoxes && truthCount > 0 ? averagePrecision(all, truthCount) : null,
     };

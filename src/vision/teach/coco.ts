@@ -27,6 +27,7 @@ export async function readCoco(files: ExampleFiles): Promise<Example[]> {
   for (const path of files.withExtension('.json')) {
     if ((await stat(path)).size > LARGEST_FILE_BYTES) throw new Error(`${path} is over 500 MB. Split it.`);
     const text = await readText(path);
+    if (text.trim() === '') files.skip(path, 'it is empty');
     if (!/"(annotations|categories)"\s*:/i.test(text)) continue;
     const { images, categories, annotations } = parse(path, text);
     const labels = new Map(categories.map((category) => [category.id, plainLabel(category.name)]));

@@ -6,8 +6,8 @@ import { adjustmentBetween, placingInputs, priorQuality, type TaughtClass } from
 import { labelsOf } from './example.js';
 import type { Study } from './study.js';
 
-// The penalties were chosen by cross-validation within the training pictures of docs/objects.md.
 const APPEARANCE_PENALTY = 1;
+// These two were chosen by cross-validation within 55 training pictures of dolphins.
 const QUALITY_PENALTY = 10;
 const ADJUSTMENT_PENALTY = 60;
 const SHOWS_IT_OVERLAP = 0.5;

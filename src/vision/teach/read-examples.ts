@@ -68,7 +68,7 @@ export async function readExamples(path: string): Promise<ExampleSet> {
     const examples = await read(files);
     if (examples.length > 0) return arrange(format, examples);
     const lost = skipped[skippedBefore];
-    if (lost) throw new Error(`No annotation has its picture. For example, ${lost.source}: ${lost.reason}.`);
+    if (lost) throw new Error(`No annotation can be used. For example, ${lost.source}: ${lost.reason}.`);
   }
   if (isCocoFile) throw new Error(`${path} is not COCO JSON, which has images, annotations and categories.`);
   const stray = [...files.withExtension('.txt'), ...files.withExtension('.xml')].find((file) =>

@@ -22,6 +22,7 @@ export async function readVoc(files: ExampleFiles): Promise<Example[]> {
   const examples: Example[] = [];
   for (const path of files.withExtension('.xml')) {
     const text = (await readText(path)).trim();
+    if (text === '') files.skip(path, 'it is empty');
     if (!/<(\w+:)?annotation[\s>]/i.test(text)) continue;
     const verdict = XMLValidator.validate(text);
     if (verdict !== true) throw new Error(`${path}, line ${verdict.err.line}: ${verdict.err.msg}`);

@@ -43,7 +43,8 @@ function readBox(line: string, names: string[], place: string): LabelledBox {
     throw new Error(`${place}: expected "class x y width height", with the last four from 0 to 1.`);
   }
   const label = names[id!];
-  if (!label) throw new Error(`${place}: class ${cells[0]} has no name. The names are: ${names.join(', ')}.`);
+  if (!label)
+    throw new Error(`${place}: class ${cells[0]} has no name. The names are: ${names.join(', ') || 'none'}.`);
   if (isBox) return { x: values[0]!, y: values[1]!, width: values[2]!, height: values[3]!, label };
   const [xs, ys] = [0, 1].map((axis) => values.filter((_, index) => index % 2 === axis));
   return { ...boxFromEdges(Math.min(...xs!), Math.min(...ys!), Math.max(...xs!), Math.max(...ys!)), label };

@@ -101,7 +101,8 @@ test.each([
   [{ 'images/a.jpg': '', 'labels/b.txt': '' }, /No annotation could be matched/],
   [{ 'a.jpg': '', 'a.xml': VOC.replace('>10<', '>ten<') }, /<xmin> of "Red_Panda" is not a number/],
   [{ 'a.jpg': '', 'a.xml': VOC.slice(0, -9) }, /a.xml, line/],
-  [{ 'b.jpg': '', 'a.xml': VOC }, /No annotation has its picture/],
+  [{ 'b.jpg': '', 'a.xml': VOC }, /its picture is missing/],
+  [{ 'a.jpg': '', 'a.json': '' }, /a.json: it is empty/],
   [{ 'a.jpg': '', 'a.json': coco().slice(0, -9) }, /is not COCO JSON/],
   [{ 'a.jpg': '', 'a.json': coco({ categories: [] }) }, /category 7/],
 ])('refuses bad examples, and says why (%#)', async (files, message) => {

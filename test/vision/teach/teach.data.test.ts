@@ -18,6 +18,7 @@ test.each([
   async ({ set, label, leastAp50 }) => {
     const lesson = await teach(scratchFolder(), realData('images', set));
     const scores = lesson.classes.find((taught) => taught.label === label);
+    console.info(JSON.stringify(lesson.classes));
     expect(lesson.heldAside).toBe('given');
     expect(scores).toMatchObject({ pictures: 55, heldAsidePictures: 20 });
     expect(scores.ap50).toBeGreaterThanOrEqual(leastAp50);
@@ -35,7 +36,7 @@ test('a plain folder teaches an animal that the models lack, and it is not seen 
   raccoons.slice(0, 10).forEach((path, index) => copyFileSync(path, join(examples, `${index}.jpg`)));
   writeFileSync(join(examples, 'broken.jpg'), 'not a picture');
   expect(await teach(home, examples)).toMatchObject({
-    classes: [{ label: 'raccoon', pictures: 10, heldAsidePictures: 2, precision: 1, ap50: null }],
+    classes: [{ label: 'raccoon', pictures: 10, heldAsidePictures: 2, precision: null, ap50: null }],
     skipped: [{ reason: 'it cannot be read as a picture' }],
   });
 
