@@ -28,6 +28,10 @@ export { ForecastCorrection } from './interest/forecast-correction.js';
 export { type ForecastRequest, ForecastWindow } from './interest/forecast-window.js';
 export { type Forecaster, openForecaster } from './lstm/forecaster.js';
 
+export { type Erasure, eraseParticipant, planErasure } from './study/erase.js';
+export { type ExportOptions, exportSessions } from './study/export.js';
+export { makeReport, type Report, type ReportOptions } from './study/report.js';
+
 export { readSession, SessionReader, type SessionSummary } from './session/reader.js';
 export { listSessions } from './session/summaries.js';
 export type { Reaction, View, Viewer, ViewerFactory, ViewerSetup } from './simulation/viewer.js';

@@ -20,6 +20,8 @@ export interface Home {
   studies: string;
   /** Videos that were dropped on the dashboard. */
   uploads: string;
+  /** Exports on their way to a browser. */
+  downloads: string;
 }
 
 /** `folder`, else `FOVEA_HOME`, else the platform's data folder. */
@@ -35,6 +37,7 @@ export function locateHome(folder?: string): Home {
     demo: join(root, 'demo'),
     studies: join(root, 'studies'),
     uploads: join(root, 'uploads'),
+    downloads: join(root, 'downloads'),
     stationFile: join(root, 'station.json'),
   };
 }

@@ -11,6 +11,7 @@ import type { Programme, SessionPlan } from '../station/programme.js';
 import { sessionCuts } from '../station/session-steps.js';
 import type { Consent, StudyState } from '../station/state.js';
 import { assign, inBalancedOrder, type Taken, topicsOf } from './assignment.js';
+import { issueCode } from './codes.js';
 import { readStudy } from './study-store.js';
 import type { Study } from './study.js';
 
@@ -70,7 +71,7 @@ export class StudyRun implements Programme {
     const label = file.groups.find((known) => known === group) ?? null;
     const place = assign(study.id, file, this.taken(own), label);
     return {
-      participant: record ? (participant ?? nextCode(sessions)) : null,
+      participant: record ? (participant ?? issueCode(this.options.home, sessions)) : null,
       groups: label ? [label] : [],
       seed: Math.floor(2 ** 31 * seededRandom(file.seed, -1 - own.length).uniform()),
       settings: { ...DEFAULT_SETTINGS, ...this.settingsFor(place) },
@@ -111,12 +112,4 @@ export class StudyRun implements Programme {
       sequence: follows ? playedSequence(sessionCuts(follows, this.options.home)) : [],
     };
   }
-}
-
-/** P01, P02 and so on, through all of a home's studies, since a code names a person. */
-function nextCode(sessions: readonly SessionSummary[]): string {
-  const numbers = sessions.map(({ participant }) =>
-    Number(/^p(\d{1,9})$/i.exec(participant ?? '')?.[1] ?? 0),
-  );
-  return `P${String(1 + numbers.reduce((highest, number) => Math.max(highest, number), 0)).padStart(2, '0')}`;
 }

@@ -97,6 +97,17 @@ describe('a session', () => {
     expect(verdicts.some(({ same }) => !same)).toBe(true);
   });
 
+  test('gets the same forecasts when its own model is run again', async () => {
+    const out = join(scratchFolder(), 'run.json');
+    await foveaJson(['replay', 'last', '--out', out, '--home', home]);
+    expect(
+      await foveaJson(['replay', 'last', '--model', 'models/forecast.onnx', '--expect', out, '--home', home]),
+    ).toMatchObject({ rescored: true, difference: null });
+    expect((await runFovea(['replay', 'last', '--model', 'none', '--home', home])).stderr).toMatch(
+      /no model at none/,
+    );
+  });
+
   test('stands wherever gaze does', async () => {
     expect((await foveaJson(['inspect', sessionLog(home).id, '--home', home])).medianPupilMm).toBeGreaterThan(
       2,

@@ -42,6 +42,9 @@ it('leaves no trace of a person in the home, and names their exports', async () 
     cwd: scratchFolder(),
   });
 
+  mkdirSync(home.downloads);
+  writeFileSync(join(home.downloads, 'left-by-a-kill.csv'), 'Quokka7');
+
   const before = filesOf(home);
   expect(planErasure('QUOKKA7', home).sessions).toEqual([...own, copy]);
   expect(filesOf(home)).toEqual(before);

@@ -1,5 +1,5 @@
-import { mkdtemp, open, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, mkdtemp, open, rm } from 'node:fs/promises';
+
 import { basename, join } from 'node:path';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -40,7 +40,9 @@ export function addDownloads(app: FastifyInstance, { home }: Hub, reader: Worker
   app.post('/api/downloads', async (request, reply) => {
     const { kind, references } = checked(downloadSchema, request.body);
     const wanted = whileWanted(reply);
-    const folder = await mkdtemp(join(tmpdir(), 'fovea-download-'));
+    // In the home, so that an erasure reaches what a killed server leaves.
+    await mkdir(home.downloads, { recursive: true });
+    const folder = await mkdtemp(join(home.downloads, 'part-'));
     try {
       return await sendFile(
         reply,
