@@ -6,7 +6,12 @@ import { chanceOfLooking } from './looking.js';
 import { NoiseLevel } from './noise-level.js';
 import type { Showing } from './showing.js';
 import { type Taste, tasteNames } from './taste.js';
-import { T } from './tuning.js';
+
+/** How much more of the room above chance a favourite takes. */
+const SHARE_PER_INTEREST = 0.175;
+/** The spread of one second's share, and of the part that lingers into the next. */
+const SECOND_SD = 0.38;
+const LINGERING_SD = 0.1;
 
 /** Dwell and pursuit on objects. Interest raises the share of the room above chance that they take. */
 export class DwellCue {
@@ -14,9 +19,9 @@ export class DwellCue {
   /** Viewers favour the centre more or less than chance assumes. */
   private readonly chanceError = new Unknown(0, 0.25);
   /** A look lasts longer than one reading. */
-  private readonly lingering = new Unknown(0, T.dwellSlowSd!, 3);
+  private readonly lingering = new Unknown(0, LINGERING_SD, 3);
   /** Some objects are easier to follow, or better tracked, than others. */
-  private readonly clipBias = new Lazy(() => new Unknown(0, T.clipDwellSd!));
+  private readonly clipBias = new Lazy(() => new Unknown(0, 0.06));
   private readonly noise = new NoiseLevel(0.6);
   private showing: Showing | null = null;
   private readonly second = { weight: 0, looked: 0, chance: 0 };
@@ -47,7 +52,7 @@ export class DwellCue {
     if (lookedAt && objects.length > 1) this.contest(objects, lookedAt, quality);
     const room = Math.max(0.02, 1 - chance);
     const usual = chance + room * (this.habit.mean + this.chanceError.mean * chance);
-    return { interest: (looked - usual) / (room * T.dwellLoad!), room };
+    return { interest: (looked - usual) / (room * SHARE_PER_INTEREST), room };
   }
 
   /** Learns from the steps since the last time. False if there were none. */
@@ -61,13 +66,13 @@ export class DwellCue {
       .add(this.chanceError, chance)
       .add(this.lingering)
       .add(this.clipBias.get(showing.clipId))
-      .addSum(showing.interest(), T.dwellLoad);
-    const variance = ((T.dwellSd! * this.noise.multiple) ** 2 * STEPS_PER_S) / (second.weight * room);
+      .addSum(showing.interest(), SHARE_PER_INTEREST);
+    const variance = ((SECOND_SD * this.noise.multiple) ** 2 * STEPS_PER_S) / (second.weight * room);
     const surprise = this.filter.observe(sum, (second.looked / second.weight - chance) / room, variance);
     if (second.weight >= STEPS_PER_S / 2) this.noise.learn(surprise);
     second.weight = second.looked = second.chance = 0;
     for (const { first, second, weight, lead } of this.contests.values()) {
-      const preference = new Sum().addSum(this.taste.preference(first, second), T.dwellLoad);
+      const preference = new Sum().addSum(this.taste.preference(first, second), SHARE_PER_INTEREST);
       this.filter.observe(preference, lead / weight, STEPS_PER_S / weight);
     }
     this.contests.clear();
@@ -76,7 +81,7 @@ export class DwellCue {
 
   /** The spread of one moment's reading, on the scale of interest. */
   readingSd(): number {
-    return Math.hypot(T.dwellSd! * this.noise.multiple, T.dwellSlowSd!) / T.dwellLoad!;
+    return Math.hypot(SECOND_SD * this.noise.multiple, LINGERING_SD) / SHARE_PER_INTEREST;
   }
 
   /** With two kinds of object in view, the one that draws more than its share of gaze is liked better. */

@@ -14,25 +14,29 @@ export interface Look {
   trackId: number | null;
 }
 
-const HABITS = ['stays', 'follows', 'main', 'other', 'centre'] as const;
+const HABITS = ['stays', 'follows', 'main', 'any', 'centre'] as const;
 type Habit = (typeof HABITS)[number];
 const USUAL_SHARES: Record<Habit, number> = {
   stays: 0.15,
-  follows: 0.2,
-  main: 0.25,
-  other: 0.1,
+  follows: 0.15,
+  main: 0.15,
+  any: 0.25,
   centre: 0.3,
 };
 /** The usual shares count as this many looks, and no more than `REMEMBERED_LOOKS` are ever counted. */
 const PRIOR_LOOKS = 10;
 const REMEMBERED_LOOKS = 200;
-const MOST_OBJECTS = 5;
+const MOST_OBJECTS = 6;
 const STAYING_SPREAD = 0.05;
-const CENTRE = { x: 0.5, y: 0.5, spread: 0.2 };
+const CENTRE = { x: 0.5, y: 0.5 };
 
 /** Where this viewer will be looking a second or two from now, as a mixture that is fitted as they watch. */
 export class GazeHabits {
   private readonly shares = { ...USUAL_SHARES };
+  /** How far gaze that follows nothing strays from the centre. */
+  private wanderSpread = 0.2;
+  /** How far gaze strays from an object's middle, as a share of its size. */
+  private objectSpread = 0.15;
   private looks = PRIOR_LOOKS;
 
   /** `look` is the latest, and `objects` are those of the frame in question. The shares sum to 1. */
@@ -44,12 +48,13 @@ export class GazeHabits {
     if (look) add('stays', look.gaze, STAYING_SPREAD);
     const followed = objects.find(({ trackId }) => trackId === look?.trackId) ?? objects[0];
     if (followed) {
-      add('follows', followed, spreadOver(followed));
-      add('main', objects[0]!, spreadOver(objects[0]!));
-      const others = objects.length > 1 ? objects.slice(1, MOST_OBJECTS) : objects;
-      for (const object of others) add('other', object, spreadOver(object), 1 / others.length);
+      add('follows', followed, this.spreadOver(followed));
+      add('main', objects[0]!, this.spreadOver(objects[0]!));
+      const some = objects.slice(0, MOST_OBJECTS);
+      const totalSize = some.reduce((sum, object) => sum + sizeOf(object), 1e-9);
+      for (const object of some) add('any', object, this.spreadOver(object), sizeOf(object) / totalSize);
     }
-    add('centre', CENTRE, CENTRE.spread);
+    add('centre', CENTRE, this.wanderSpread);
     const total = spots.reduce((sum, { share }) => sum + share, 0);
     for (const spot of spots) spot.share /= total;
     return spots;
@@ -62,11 +67,20 @@ export class GazeHabits {
       (spot) =>
         (spot.share / spot.spread ** 2) * Math.exp(-((pictureDistance(spot, gaze) / spot.spread) ** 2)),
     );
-    const total = fits.reduce((sum, fit) => sum + fit);
+    const total = fits.reduce((sum, fit) => sum + fit, 1e-9);
     this.looks = Math.min(REMEMBERED_LOOKS, this.looks + 1);
-    spots.forEach(({ habit, share }, index) => {
+    spots.forEach((spot, index) => {
+      const { habit, share, spread } = spot;
+      const strayed = Math.min(4, (pictureDistance(spot, gaze) / spread) ** 2);
+      const widening = Math.sqrt(1 + (((2 * fits[index]!) / total) * (strayed - 1)) / this.looks);
+      if (habit === 'centre') this.wanderSpread = Math.max(STAYING_SPREAD, this.wanderSpread * widening);
+      else if (habit !== 'stays') this.objectSpread = Math.max(0.02, this.objectSpread * widening);
       this.shares[habit] = Math.max(0.01, this.shares[habit] + (fits[index]! / total - share) / this.looks);
     });
+  }
+
+  private spreadOver(object: TrackedObject): number {
+    return 0.03 + this.objectSpread * sizeOf(object);
   }
 }
 
@@ -79,6 +93,6 @@ export function expectedDistance(spots: readonly Spot[], point: Point): number {
   return total;
 }
 
-function spreadOver({ width, height }: TrackedObject): number {
-  return 0.04 + 0.15 * Math.sqrt(width * height);
+function sizeOf({ width, height }: TrackedObject): number {
+  return Math.sqrt(width * height);
 }

@@ -1,7 +1,9 @@
 import type { Estimate } from './estimate.js';
 import { Jump } from './jump.js';
-import { T } from './tuning.js';
 
+/** A suspected jump is dropped after this long, and acted on once the odds of any jump reach this. */
+const SUSPICION_S = 50;
+const JUMP_ODDS = 0.5;
 /** Beyond this many, the unknown that was used longest ago keeps only its own mean and variance. */
 const CAPACITY = 96;
 /** A reading further off than this many standard deviations counts for less (Huber's rule). */
@@ -72,7 +74,7 @@ export class Kalman {
       covariance[start + row]! += unknown.priorSd ** 2 * (1 - keeps * keeps);
       unknown.mean = unknown.priorMean + keeps * (unknown.mean - unknown.priorMean);
     }
-    while (this.timeS - (this.jumps[0]?.atS ?? Infinity) > T.jumpKeep!) this.jumps.shift();
+    while (this.timeS - (this.jumps[0]?.atS ?? Infinity) > SUSPICION_S) this.jumps.shift();
     for (const { lag } of this.jumps) for (let row = 0; row < active.length; row++) lag[row]! *= kept[row]!;
   }
 
@@ -85,7 +87,7 @@ export class Kalman {
   settleJumps(): boolean {
     const odds = this.jumps.map((jump) => jump.odds());
     const total = odds.reduce((sum, value) => sum + value, 0);
-    if (total < T.jumpOdds!) return false;
+    if (total < JUMP_ODDS) return false;
     const shift = new Float64Array(this.active.length);
     this.jumps.forEach((jump, index) => {
       const chance = odds[index]! / (1 + total);

@@ -1,6 +1,5 @@
 import { STEPS_PER_S } from '../gaze/step.js';
 import { type Kalman, Sum, Unknown } from './kalman.js';
-import { T } from './tuning.js';
 import type { Showing } from './showing.js';
 
 export interface LapseKind {
@@ -58,7 +57,7 @@ export class LapseCue {
     this.totalS += this.gatheredS;
     const expected = this.ratePerS() * this.gatheredS;
     const sum = new Sum().add(this.offset).addSum(this.showing.interest(), -this.kind.drop);
-    this.filter.observe(sum, this.amount / expected - 1, this.kind.size / expected / T.lapse!);
+    this.filter.observe(sum, this.amount / expected - 1, this.kind.size / expected);
     this.amount = this.gatheredS = 0;
   }
 

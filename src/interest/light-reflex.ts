@@ -1,5 +1,4 @@
 import { STEPS_PER_S } from '../gaze/step.js';
-import { T } from './tuning.js';
 
 /** Linear luminance, 0..1. */
 export interface Light {
@@ -25,6 +24,8 @@ export const LIGHT_TERMS = [
 ] as const;
 
 const MID_GREY = 0.18;
+/** The room's light and the screen's own black, as a share of the screen's white. */
+const BLACK = 0.02;
 const rate = (timeConstantS: number): number => 1 - Math.exp(-1 / (STEPS_PER_S * timeConstantS));
 // The pupil narrows within a second and widens over several (Mathôt 2018).
 const USUAL = { brightening: rate(0.4), darkening: rate(1.6) };
@@ -90,7 +91,7 @@ export class LightReflex {
   }
 }
 
-/** In tenfold steps from mid grey. The floor is the room's light and the screen's own black. */
+/** In tenfold steps from mid grey. */
 function logLight(luminance: number): number {
-  return Math.log10((luminance + T.floor!) / (MID_GREY + T.floor!));
+  return Math.log10((luminance + BLACK) / (MID_GREY + BLACK));
 }

@@ -7,8 +7,11 @@ import { type Light, LIGHT_TERMS, LightReflex } from './light-reflex.js';
 import { NoiseLevel } from './noise-level.js';
 import type { LightResponse } from './profile.js';
 import type { Showing } from './showing.js';
-import { T } from './tuning.js';
 
+/** Cognitive effects are 0.1 to 0.5 mm. This sets the scale on which a clear favourite is 1. */
+const MM_PER_INTEREST = 0.2;
+const UNREST_SD_MM = 0.25;
+const TRACKER_SD_MM = 0.08;
 /** A pupil in pixels is scaled so that its first seconds average this. */
 const TYPICAL_PUPIL_MM = 4;
 const SCALING_STEPS = 2 * STEPS_PER_S;
@@ -25,11 +28,12 @@ export class PupilCue {
   private readonly reflex = new LightReflex();
   private readonly lightWeights: Unknown[];
   private readonly resting = new Unknown(TYPICAL_PUPIL_MM, 1.5);
-  private readonly drift = new Unknown(0, T.driftSd!, T.driftMem);
-  private readonly swell = new Unknown(0, T.slowSd!, T.slowMem);
-  private readonly unrest = new Unknown(0, T.fastSd!, T.fastMem);
+  // Three speeds of wander, about as large as in the CEAP-360VR recordings.
+  private readonly drift = new Unknown(0, 0.2, 1500);
+  private readonly swell = new Unknown(0, 0.14, 18);
+  private readonly unrest = new Unknown(0, UNREST_SD_MM, 2.5);
   /** Colour and contrast move the pupil too, and the same way at each showing. */
-  private readonly clipBias = new Lazy(() => new Unknown(0, T.clipPupilSd!));
+  private readonly clipBias = new Lazy(() => new Unknown(0, 0.025));
   private readonly noise = new NoiseLevel(0.4);
   private readonly firstPixels: number[] = [];
   private lagged: { showing: Showing; early: number; felt: number; total: number }[] = [];
@@ -42,15 +46,7 @@ export class PupilCue {
     private readonly correctsLight: boolean,
     saved: LightResponse | null,
   ) {
-    this.lightWeights = LIGHT_TERMS.map(({ name, mean, sd }: { name: string; mean: number; sd: number }) => {
-      sd =
-        name === 'slope'
-          ? T.slopeSd!
-          : name === 'curvature'
-            ? T.curveSd!
-            : name === 'aroundGaze'
-              ? T.gazeSd!
-              : sd * T.dynSd!;
+    this.lightWeights = LIGHT_TERMS.map(({ name, mean, sd }) => {
       const known = saved?.[name];
       return new Unknown(known?.mean ?? mean, known ? Math.max(known.sd, LEAST_SAVED_SD_SHARE * sd) : sd);
     });
@@ -92,12 +88,12 @@ export class PupilCue {
         this.lightWeights.forEach((weight, term) => sum.add(weight, second.shapes[term]! / second.weight));
       }
       for (const { showing, total } of this.lagged.slice(-3)) {
-        sum.addSum(showing.interest(), (T.pupilLoad! * total) / second.weight);
+        sum.addSum(showing.interest(), (MM_PER_INTEREST * total) / second.weight);
         sum.add(this.clipBias.get(showing.clipId), total / second.weight);
       }
-      const variance = ((T.whiteSd! * this.noise.multiple) ** 2 * STEPS_PER_S) / second.weight;
+      const variance = ((TRACKER_SD_MM * this.noise.multiple) ** 2 * STEPS_PER_S) / second.weight;
       this.noise.learn(this.filter.observe(sum, second.pupilMm / second.weight, variance));
-      this.unrest.priorSd = T.fastSd! * this.noise.multiple;
+      this.unrest.priorSd = UNREST_SD_MM * this.noise.multiple;
     }
     second.weight = second.pupilMm = 0;
     second.shapes.fill(0);
@@ -108,12 +104,12 @@ export class PupilCue {
 
   /** A pupil beyond light and drift, in the stream's unit, on the scale of interest. */
   asInterest(correctedPupil: number): number {
-    return (correctedPupil * this.mmPerUnit) / T.pupilLoad!;
+    return (correctedPupil * this.mmPerUnit) / MM_PER_INTEREST;
   }
 
   /** The spread of one moment's reading, on the scale of interest. */
   readingSd(): number {
-    return Math.hypot(this.unrest.priorSd, this.swell.priorSd) / T.pupilLoad!;
+    return Math.hypot(this.unrest.priorSd, this.swell.priorSd) / MM_PER_INTEREST;
   }
 
   /** What light and drift alone predict for each coming step, in the stream's unit. */

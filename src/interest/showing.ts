@@ -1,11 +1,10 @@
 import { type Sum, Unknown } from './kalman.js';
 import type { Taste, Traits } from './taste.js';
-import { T } from './tuning.js';
 
 /** One playing of one clip, as the belief follows it. */
 export class Showing {
   /** How far interest in this showing runs above what taste and satiation explain. */
-  readonly mood = new Unknown(0, T.moodSd!, T.moodMem);
+  readonly mood = new Unknown(0, 0.135, 10);
   /** What the belief expected when it began. */
   readonly expected: number;
   watchedS = 0;

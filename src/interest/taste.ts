@@ -1,9 +1,9 @@
 import { clamp } from '../math/scalar.js';
+import { Changes } from './changes.js';
 import type { Estimate } from './estimate.js';
 import { type Kalman, Sum, Unknown } from './kalman.js';
 import { Lazy } from './lazy.js';
 import { Tiring } from './tiring.js';
-import { T } from './tuning.js';
 
 /** What taste can attach to. */
 export interface Traits {
@@ -33,7 +33,7 @@ export interface Appeal {
   spoilage: number;
   /** How often the clip was shown lately: each showing counts 1, and fades over minutes. */
   repeats: number;
-  /** The share of the last half minute or so that its topic has filled. */
+  /** The share of the last 20 s or so that its topic has filled. */
   lately: number;
   /** How long since its topic was watched. */
   restedS: number;
@@ -45,7 +45,10 @@ const MOST_OBJECTS = 3;
 /** Topics and objects share their names, so a liking for the topic "tiger" carries over to a tiger elsewhere. */
 const OBJECT_WEIGHT = 0.5;
 const REFERENCE_TOPICS = 6;
+/** Action over about this long is what can become too much. */
 const ACTION_MEMORY_S = 40;
+/** Taste drifts over this long. Sudden changes are found by `Changes`. */
+const TASTE_MEMORY_S = 1200;
 
 /** The labels that add something to a topic. */
 export function tasteNames(topic: string, labels: readonly string[]): string[] {
@@ -54,23 +57,26 @@ export function tasteNames(topic: string, labels: readonly string[]): string[] {
 
 /** The part of the belief that says what the viewer likes, and how they tire of it. */
 export class Taste {
-  private readonly liking = new Lazy(() => new Unknown(0, T.tasteSd!, T.tasteMem));
+  private readonly liking = new Lazy(() => new Unknown(0, 0.56, TASTE_MEMORY_S));
   /** Spells of boredom or of fresh interest that exposure does not explain. */
-  private readonly spell = new Lazy(() => new Unknown(0, T.spellSd!, T.spellMem));
-  private readonly clipLiking = new Lazy(() => new Unknown(0, T.clipSd!, 2 * T.tasteMem!));
-  private readonly actionLiking = new Unknown(0, T.actionSd!, T.tasteMem);
-  private readonly actionTiring = new Unknown(0.02, 0.08);
-  private readonly repeatTiring = new Unknown(0.02, 0.05);
+  private readonly spell = new Lazy(() => new Unknown(0, 0.105, 50));
+  private readonly clipLiking = new Lazy(() => new Unknown(0, 0.09, TASTE_MEMORY_S));
+  private readonly actionLiking = new Unknown(0, 0.09, TASTE_MEMORY_S);
+  private readonly actionTiring = new Unknown(0.015, 0.06);
+  private readonly repeatTiring = new Unknown(0.015, 0.04);
   private readonly tiring = new Tiring();
+  private readonly changes: Changes;
   private recentAction = 0;
   private timeS = 0;
-  private readonly suspectedS = new Map<string, number>();
+  private readonly watchedAtS = new Map<string, number>();
   private recentTopics: string[] = [];
 
   constructor(
     private readonly filter: Kalman,
     private readonly tires: boolean,
-  ) {}
+  ) {
+    this.changes = new Changes(filter, this.liking, this.spell);
+  }
 
   /** Time passes with this on screen, or with nothing. */
   expose(traits: Traits | null, seconds: number): void {
@@ -79,18 +85,8 @@ export class Taste {
     this.recentAction += ((traits?.action ?? 0) - this.recentAction) * Math.min(1, seconds / ACTION_MEMORY_S);
     if (!traits) return;
     const { topic } = traits;
-    const sinceS = this.timeS - (this.suspectedS.get(topic) ?? this.timeS);
-    if (sinceS === 0 || sinceS >= 8) this.suspectedS.set(topic, this.timeS);
-    if (sinceS >= 8) {
-      this.filter.suspect(this.liking.get(topic), Math.min(0.5, T.hazL! * sinceS), T.jumpSd!);
-      this.filter.suspect(this.spell.get(topic), T.hazS! * 8, T.jumpSd!);
-    }
-    const before = this.liking.get(topic).mean;
-    if (this.filter.settleJumps() && before > 0 && this.liking.get(topic).mean < before) {
-      const chance = Math.min(0.9, T.shake! * (before - this.liking.get(topic).mean));
-      for (const name of this.recentTopics)
-        if (name !== topic) this.filter.shake(this.liking.get(name), chance);
-    }
+    this.changes.watch(topic, this.timeS, this.recentTopics);
+    this.watchedAtS.set(topic, this.timeS);
     if (this.recentTopics[0] === topic) return;
     this.recentTopics = [...new Set([topic, ...this.recentTopics])].slice(0, REFERENCE_TOPICS);
   }
@@ -136,16 +132,14 @@ export class Taste {
       satiation,
       spoilage,
       lately,
-      restedS: this.timeS - (this.suspectedS.get(traits.topic) ?? 0),
+      restedS: this.timeS - (this.watchedAtS.get(traits.topic) ?? 0),
       repeats: traits.repeats,
     };
   }
 
   /** What shifts all topics together changes no choice, so doubt is measured against what has been playing. */
   private againstRecent(sum: Sum): Sum {
-    const weights = this.recentTopics.map(
-      (name) => T.refMix! * this.tiring.lately(name) + 1 / REFERENCE_TOPICS,
-    );
+    const weights = this.recentTopics.map((name) => this.tiring.lately(name) / 2 + 1 / REFERENCE_TOPICS);
     const total = weights.reduce((a, b) => a + b, 0) + (weights.length < 2 ? 1 : 0);
     this.recentTopics.forEach((name, index) => {
       sum
@@ -164,7 +158,7 @@ export class Taste {
 
 /** A favourite has further to fall. */
 function depthOf(taste: number): number {
-  return T.satFloor! + (1 - T.satFloor!) * clamp(taste, 0, 1.5);
+  return 0.35 + 0.87 * clamp(taste, 0, 1.1);
 }
 
 function objectWeight({ objects }: Traits): number {

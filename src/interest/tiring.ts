@@ -1,7 +1,10 @@
 import { Exposure } from './exposure.js';
 import { type Sum, Unknown } from './kalman.js';
-import { T } from './tuning.js';
 
+const QUICK_MEMORY_S = 20;
+const SLOW_MEMORY_S = 120;
+/** A bend begins to count this much exposure before it is reached. */
+const LOOK_AHEAD = 0.15;
 /** An object in a clip of another topic counts this much. */
 const OBJECT_SHARE = 0.5;
 /** The exposures at which the curve may bend. */
@@ -17,13 +20,13 @@ interface Watched {
  * bending curve over slow exposure, both learnt, so it fits those who fade early and those who snap late.
  */
 export class Tiring {
-  private readonly quick = new Exposure(T.tau1!);
-  private readonly slow = new Exposure(T.tau2!);
-  private readonly quickSlope = new Unknown(T.sat1!, T.sat1Sd!);
-  private readonly slowSlope = new Unknown(T.sat2!, T.sat2Sd!);
+  private readonly quick = new Exposure(QUICK_MEMORY_S);
+  private readonly slow = new Exposure(SLOW_MEMORY_S);
+  private readonly quickSlope = new Unknown(0.045, 0.11);
+  private readonly slowSlope = new Unknown(0.15, 0.26);
   private readonly bends = BENDS.map((from) => ({
     from,
-    steepening: new Unknown(T.sat3! * from, T.sat3Sd! * (from / 0.45) ** T.bendPow!),
+    steepening: new Unknown(0.165 * from, 0.9 * Math.sqrt(from)),
   }));
   private timeS = 0;
 
@@ -37,7 +40,7 @@ export class Tiring {
     }
   }
 
-  /** The share of the last half minute or so that a topic has filled. */
+  /** The share of the last 20 s or so that a topic has filled. */
   lately(topic: string): number {
     return this.quick.level(topic, this.timeS);
   }
@@ -58,7 +61,7 @@ export class Tiring {
     const level = this.level(this.slow, watched);
     let slope = this.slowSlope.mean;
     for (const { from, steepening } of this.bends) {
-      slope += steepening.mean * Math.min(1, Math.max(0, (level - from) / T.ahead! + 1));
+      slope += steepening.mean * Math.min(1, Math.max(0, (level - from) / LOOK_AHEAD + 1));
     }
     return depth * Math.max(0, level * slope + this.level(this.quick, watched) * this.quickSlope.mean);
   }

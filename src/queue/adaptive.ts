@@ -1,6 +1,5 @@
 import type { Clip } from '../fvid/footage.js';
-import { T } from '../interest/tuning.js';
-import { joinCosts } from './join.js';
+import { clamp } from '../math/scalar.js';
 import {
   type Appeal,
   type Option,
@@ -9,8 +8,26 @@ import {
   type Situation,
   USUAL_LENGTH_S,
 } from './policy.js';
-import { softmax } from './softmax.js';
 
+// Weights are in units of interest, where 1 is from an ordinary clip to a favourite.
+/** Optimism in step with doubt is what explores: this many standard deviations. */
+const OPTIMISM = 0.55;
+/** A topic left alone may have come into favour, so in time it earns another look. */
+const NEGLECT = { bonus: 0.165, afterS: 180 };
+/** The tiring curve is uncertain, so only this share of what it says will be spoilt is believed. */
+const FORESIGHT = 0.2;
+/** A break now and then also shows whether the pupil moved with interest or with drift. */
+const MONOTONY_COST = 0.075;
+const REPEAT_COST = 0.015;
+/** While nothing stands out by `CLEAR_LEAD`, there is no reason to see anything twice. */
+const IDLE_REPEAT_COST = { once: 0.4, each: 0.2 };
+const CLEAR_LEAD = 0.2;
+/** A topic whose clips match each other would crowd out the rest, so most of that standing edge is cancelled. */
+const SURCHARGE_REFUND = 0.65;
+/** A clip that scores this much lower is e times less likely. */
+const TEMPERATURE = 0.013;
+/** How much more the next clip must promise before this one is left. */
+const PATIENCE = { holding: 0.19, 'forecast-to-fall': 0.08, falling: 0 };
 /** In a large library only the best topics' nearest clips are scored in full. */
 const SHORTLIST_TOPICS = 8;
 const SHORTLIST_CLIPS = 40;
@@ -20,17 +37,57 @@ export function adaptivePolicy(smoothness: number): Policy {
   return {
     opens: true,
     smoothsExits: smoothness > 0,
-    rank(situation) {
-      const options = shortlist(situation).map((clip) => assess(situation, clip, smoothness));
-      const weights = softmax(
-        options.map(({ score }) => score),
-        T.temp!,
-      );
-      options.forEach((option, index) => (option.weight = weights[index]!));
-      return options;
-    },
+    rank: (situation) => rank(situation, smoothness),
     stays,
   };
+}
+
+function rank(situation: Situation, smoothness: number): Option[] {
+  const clips = shortlist(situation);
+  const appeals = clips.map((clip) => situation.appeal(clip));
+  const likings = appeals.map(({ topic, objects, action }) => topic + objects + action);
+  const indifference = clamp(1 - (Math.max(...likings) - Math.min(...likings)) / CLEAR_LEAD, 0, 1);
+  const [gain, loss] = [2 * (1 - smoothness), 2 * smoothness];
+  const options = clips.map((clip, index) => {
+    const appeal = appeals[index]!;
+    const { costs } = situation.join(clip);
+    const idleCost = appeal.repeats > 0 ? IDLE_REPEAT_COST.once + IDLE_REPEAT_COST.each * appeal.repeats : 0;
+    const parts = {
+      topic: gain * appeal.topic,
+      objects: gain * appeal.objects,
+      action: gain * appeal.action,
+      clip: gain * appeal.clip,
+      satiation: gain * appeal.satiation,
+      pacing: gain * pacing(appeal),
+      exploration: gain * exploration(appeal),
+      repeats: -REPEAT_COST * appeal.repeats - indifference * idleCost,
+      colour: -loss * (costs.colour - SURCHARGE_REFUND * situation.surcharge(clip.topic)),
+      gaze: -loss * costs.gaze,
+      likeness: -loss * costs.likeness,
+    };
+    const score = gain * hope(appeal) + parts.repeats + parts.colour + parts.gaze + parts.likeness;
+    return { clipId: clip.id, score, parts, weight: 0, reason: reasonFor(clip, appeal, costs.colour) };
+  });
+  const best = Math.max(...options.map(({ score }) => score));
+  for (const option of options) option.weight = Math.exp((option.score - best) / TEMPERATURE);
+  return options;
+}
+
+function stays({ playedS, attention, interest, appeal, next }: Playing): boolean {
+  if (attention === 'unknown') return playedS < USUAL_LENGTH_S;
+  return hope({ ...appeal, interest }) + PATIENCE[attention] >= hope(next);
+}
+
+function hope(appeal: Appeal): number {
+  return appeal.interest.mean + exploration(appeal) + pacing(appeal);
+}
+
+function exploration({ interest, restedS }: Appeal): number {
+  return OPTIMISM * interest.sd + NEGLECT.bonus * Math.min(1, restedS / NEGLECT.afterS);
+}
+
+function pacing({ spoilage, lately }: Appeal): number {
+  return -FORESIGHT * spoilage - MONOTONY_COST * lately ** 2;
 }
 
 function shortlist(situation: Situation): Clip[] {
@@ -40,8 +97,8 @@ function shortlist(situation: Situation): Clip[] {
     const near = situation.nearest(topic, count);
     if (near.length < count) return near;
     // What the viewer wants from a large topic may be far away in colour.
-    const others = situation.samples(topic).filter((clip) => !near.includes(clip));
-    return [...near, ...mostHoped(situation, [...new Set(others)], Math.ceil(count / 2))];
+    const others = new Set(situation.samples(topic).filter((clip) => !near.includes(clip)));
+    return [...near, ...mostHoped(situation, [...others], Math.ceil(count / 2))];
   });
 }
 
@@ -58,54 +115,15 @@ function mostHoped<Subject extends Clip | string>(
     .map(({ subject }) => subject);
 }
 
-/** Optimism in step with doubt is what explores. Satiation counts extra, as it also spoils what comes later. */
-function hope({ interest, spoilage, lately, restedS }: Appeal): number {
-  return (
-    interest.mean +
-    T.neglect! * Math.min(1, restedS / T.neglectS!) +
-    T.explore! * interest.sd -
-    T.plan! * spoilage -
-    T.variety! * lately ** T.varPow!
-  );
-}
-
-function assess(situation: Situation, clip: Clip, smoothness: number): Option & { score: number } {
-  const appeal = situation.appeal(clip);
-  const costs = joinCosts(situation.join(clip));
-  const gain = 2 * (1 - smoothness);
-  const loss = 2 * smoothness * T.smooth!;
-  const parts = {
-    topic: gain * appeal.topic,
-    objects: gain * appeal.objects,
-    action: gain * appeal.action,
-    clip: gain * appeal.clip,
-    satiation: gain * appeal.satiation,
-    spoilage: -gain * T.plan! * appeal.spoilage,
-    exploration: gain * T.explore! * appeal.interest.sd,
-    variety: -gain * T.variety! * appeal.lately ** T.varPow!,
-    repeats: -T.repeat! * appeal.repeats,
-    colour: -loss * costs.colour,
-    gaze: -loss * costs.gaze,
-    likeness: -loss * costs.likeness,
-  };
-  const score = gain * hope(appeal) + parts.repeats + parts.colour + parts.gaze + parts.likeness;
-  return { clipId: clip.id, score, parts, weight: 0, reason: reasonFor(clip, appeal, costs.colour) };
-}
-
 function reasonFor({ topic }: Clip, appeal: Appeal, colourCost: number): string {
   const { interest, satiation, repeats } = appeal;
-  if (satiation < -0.3 && interest.mean < 0.2) return `tired of ${topic} for now`;
+  if (satiation < -0.25 && interest.mean < 0.15) return `tired of ${topic} for now`;
   if (appeal.topic > 0.25) return `${topic} holds attention`;
   if (appeal.objects > 0.15) return 'shows what held attention elsewhere';
-  if (appeal.action > 0.15) return 'the right pace for now';
+  if (appeal.action > 0.1) return 'the right pace for now';
   if (interest.mean < -0.25) return `little interest in ${topic}`;
-  if (colourCost < 0.15) return 'close in colour';
-  if (interest.sd > 0.35) return `still unsure about ${topic}`;
-  return repeats === 0 ? 'not seen yet' : 'a change of scene';
-}
-
-function stays({ playedS, attention, interest, appeal, next }: Playing): boolean {
-  if (attention === 'unknown') return playedS < USUAL_LENGTH_S;
-  const patience = { holding: T.hold!, 'forecast-to-fall': T.ffall!, falling: T.fall! }[attention];
-  return hope({ ...appeal, interest }) + patience >= hope(next);
+  if (colourCost < 0.1) return 'close in colour';
+  if (appeal.restedS > 60) return `time for another look at ${topic}`;
+  if (repeats === 0) return 'not seen yet';
+  return interest.sd > 0.35 ? `still unsure about ${topic}` : 'a change of scene';
 }

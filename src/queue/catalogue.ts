@@ -8,6 +8,7 @@ import { type Entry, Listing } from './listing.js';
 const LEAST_ACTION_SD = 0.05;
 
 const PACES = 5;
+const SAMPLED_ENTRIES = 32;
 
 /** One topic's clips. Its index may also hold clips that have gone. */
 export interface Shelf {
@@ -23,6 +24,8 @@ export class Catalogue {
   private readonly byId = new Map<string, Listing>();
   private readonly bannedIds = new Set<string>();
   private bannedCount = 0;
+  /** In the order in which they came, with those that have gone. */
+  private readonly arrivals: Listing[] = [];
   private readonly action = { sum: 0, squares: 0 };
 
   constructor(
@@ -48,6 +51,7 @@ export class Catalogue {
       for (const kind of kindsOf(listing))
         shelf.kinds.set(kind, (shelf.kinds.get(kind) ?? new Set()).add(listing));
       this.count(listing, 1);
+      this.arrivals.push(listing);
       if (!added.has(shelf)) added.set(shelf, []);
       for (const entry of listing.entries) added.get(shelf)!.push(entry);
     }
@@ -75,6 +79,18 @@ export class Catalogue {
   /** How many clips may play. Bans are set aside while they would leave nothing. */
   get size(): number {
     return this.byId.size - this.bannedCount || this.byId.size;
+  }
+
+  /** Entry points spread evenly over the clips. Each `turn` gives others. */
+  sample(turn: number): Entry[] {
+    const { arrivals } = this;
+    const stride = Math.ceil(arrivals.length / SAMPLED_ENTRIES);
+    const entries: Entry[] = [];
+    for (let at = turn % stride; at < arrivals.length; at += stride) {
+      const listing = arrivals[at]!;
+      if (listing.present) entries.push(listing.entries[(turn + at) % listing.entries.length]!);
+    }
+    return entries;
   }
 
   allows(listing: Listing): boolean {

@@ -5,6 +5,7 @@ import type { Catalogue } from './catalogue.js';
 import { FlashGuard } from './flash-guard.js';
 import { openingOptions } from './opening.js';
 import type { Policy } from './policy.js';
+import { Prices } from './prices.js';
 import type { Settings } from './settings.js';
 import { CutSituation } from './situation.js';
 import type { Timeline } from './timeline.js';
@@ -12,6 +13,7 @@ import type { Timeline } from './timeline.js';
 /** Asks the operator's pin, the opening or the policy what follows the end of the timeline. */
 export class Chooser {
   pinnedId: string | null = null;
+  readonly prices: Prices;
   private readonly random: Random;
   /** Thrown a cut ahead, so that a choice which does not depend on the viewer can be fetched early. */
   private dice: [number, number];
@@ -24,6 +26,7 @@ export class Chooser {
     private readonly audience: Audience,
     seed: number,
   ) {
+    this.prices = new Prices(settings.smoothness);
     this.random = seededRandom(seed, 0x9e3);
     this.dice = [this.random.uniform(), this.random.uniform()];
   }
@@ -45,7 +48,9 @@ export class Chooser {
     return { ...drawn, ballot, guard };
   }
 
-  private ballot(situation = new CutSituation(this.catalogue, this.timeline, this.audience)): Ballot {
+  private ballot(
+    situation = new CutSituation(this.catalogue, this.timeline, this.audience, this.prices),
+  ): Ballot {
     const opening = this.policy.opens ? openingOptions(situation, this.settings) : null;
     const phase = opening ? 'opening' : 'ranked';
     if (this.pinnedId !== null && this.catalogue.find(this.pinnedId)) {

@@ -1,14 +1,20 @@
-import { T } from '../interest/tuning.js';
 import type { Audience } from './audience.js';
 import type { Plan } from './ballot.js';
 import { ExitFinder } from './exit.js';
 import type { Policy } from './policy.js';
+import type { Prices } from './prices.js';
 import { streamTimeS } from './segment.js';
 import type { Slot } from './timeline.js';
 
 /** How far ahead of the picture a cut is committed, and an early one. Both allow for one late tick. */
 export const LEAD_S = 1.6;
 export const EARLY_LEAD_S = 0.8;
+
+/** A clip that the policy has let go may run on this long, to find a smoother exit. */
+const LINGER_S = 1.5;
+/** What a second more of a clip is worth against the cost of a join: in itself, and for each unit by which it leads the next. */
+const WORTH_PER_S = 0.005;
+const LEAD_WORTH_PER_S = 0.055;
 
 const CAUSES = {
   holding: 'the next clip promises more',
@@ -30,8 +36,9 @@ export class Ending {
     private readonly policy: Policy,
     private readonly shortestS: number,
     private readonly audience: Audience,
+    prices: Prices,
   ) {
-    this.exits = new ExitFinder(slot, audience);
+    this.exits = new ExitFinder(slot, audience, prices);
   }
 
   /** The belief has moved, so the policy is asked again. */
@@ -75,14 +82,14 @@ export class Ending {
       if (
         !policy.stays!({ clip: slot.listing.clip, playedS, attention, interest, appeal, next: nextAppeal })
       ) {
-        this.leaving = { cause: CAUSES[attention], byS: fromS + (policy.smoothsExits ? T.linger! : 0) };
+        this.leaving = { cause: CAUSES[attention], byS: fromS + (policy.smoothsExits ? LINGER_S : 0) };
       }
     }
     const toS = Math.min(endS, this.leaving?.byS ?? endS);
     // Time on a better clip than the next is worth more than a slightly smoother cut.
     const gainPerS = this.leaving
       ? 0
-      : T.keep! + T.keepGap! * Math.max(0, interest.mean - nextAppeal.interest.mean);
+      : WORTH_PER_S + LEAD_WORTH_PER_S * Math.max(0, interest.mean - nextAppeal.interest.mean);
     const listing = ballot.situation.listing(next.clip.id);
     const exitS = (policy.smoothsExits ? this.exits.best(listing, fromS, toS, gainPerS) : null) ?? toS;
     this.exitS = exitS < endS - 1e-6 ? exitS : null;

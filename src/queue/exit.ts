@@ -1,6 +1,7 @@
 import { Lazy } from '../interest/lazy.js';
 import { type Outgoing, outgoingFrame, smoothestJoin } from './join.js';
 import type { Listing } from './listing.js';
+import type { Prices } from './prices.js';
 import { streamTimeS } from './segment.js';
 import type { Audience } from './audience.js';
 import type { Slot } from './timeline.js';
@@ -17,10 +18,11 @@ export class ExitFinder {
   constructor(
     readonly slot: Slot,
     audience: Audience,
+    prices: Prices,
   ) {
     this.outgoing = new Lazy((toFrame) => outgoingFrame(slot, toFrame - 1, audience));
     this.costs = new Lazy(
-      (next) => new Lazy((toFrame) => smoothestJoin(this.outgoing.get(toFrame), next).cost),
+      (next) => new Lazy((toFrame) => smoothestJoin(this.outgoing.get(toFrame), next, prices).cost),
     );
   }
 

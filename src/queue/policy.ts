@@ -64,6 +64,8 @@ export interface Situation {
   join(clip: Clip): Join;
   /** What the belief expects of a clip, or of a topic's unseen clip. */
   appeal(subject: Clip | string): Appeal;
+  /** How much more than usual the colour jumps into a topic have cost so far, like `Join.costs`. */
+  surcharge(topic: string): number;
   /** A topic's mean pupil so far, with no correction for light. */
   rawPupil(topic: string): number | null;
 }
@@ -79,10 +81,12 @@ export interface Join {
   entryFrame: number;
   /** Wasserstein distance, as a share of the range from black to white, averaged over red, green and blue. */
   colourDistance: number;
-  /** From the viewer's gaze to the incoming subject, in picture widths. */
+  /** From where the viewer is expected to look to the incoming subject, in picture widths. */
   gazeDistance: number;
   /** How alike the two subjects are in kind, size and shape, 0..1. */
   objectSimilarity: number;
+  /** What each of the three costs `adaptive` at the default smoothness, in units of interest. */
+  costs: { colour: number; gaze: number; likeness: number };
 }
 
 export interface Playing {

@@ -1,6 +1,6 @@
 import type { Clip, FootageLookup } from '../fvid/footage.js';
 import type { Audience } from './audience.js';
-import type { Plan } from './ballot.js';
+import type { Ballot, Plan } from './ballot.js';
 import { Catalogue } from './catalogue.js';
 import { Chooser } from './chooser.js';
 import type { Cut, SecondOpinion } from './cut.js';
@@ -10,7 +10,7 @@ import { Listing } from './listing.js';
 import type { Policy } from './policy.js';
 import type { Segment } from './segment.js';
 import type { Settings } from './settings.js';
-import { type Slot, Timeline } from './timeline.js';
+import { Timeline } from './timeline.js';
 
 export const BROKEN_CAUSE = 'a clip could not be played';
 
@@ -104,7 +104,7 @@ export class Queue {
     const listing =
       this.catalogue.find(segment.clipId) ??
       new Listing(played.clip, this.footage(segment.hash), this.settings.shortestS);
-    this.append(segment, listing, { timed: true, opens: false });
+    this.append(segment, listing, ballot, true);
     return { type: 'second-opinion', segmentIndex: segment.index, choice, probability, chanceOfPlayed };
   }
 
@@ -136,19 +136,18 @@ export class Queue {
       toFrame: endFrame(option, listing, choice.entryFrame, !timed, this.settings),
       streamStartS: this.timeline.endS,
     };
-    this.append(segment, listing, { timed, opens: ballot.phase === 'opening' });
+    this.append(segment, listing, ballot, timed);
     return { type: 'cut', timeS, phase: ballot.phase, cause, segment, choice, probability };
   }
 
-  private append(segment: Segment, listing: Listing, length: Pick<Slot, 'timed' | 'opens'>): void {
-    const slot = {
-      segment,
-      listing,
-      traits: this.catalogue.traits(listing, segment.streamStartS),
-      ...length,
-    };
+  private append(segment: Segment, listing: Listing, ballot: Ballot, timed: boolean): void {
+    const taken = listing.entries.find(({ point }) => point.frame === segment.fromFrame);
+    if (taken)
+      this.chooser.prices.record(ballot.situation.outgoing, taken, this.catalogue.sample(segment.index));
+    const traits = this.catalogue.traits(listing, segment.streamStartS);
+    const slot = { segment, listing, traits, timed, opens: ballot.phase === 'opening' };
     this.timeline.append(slot);
-    this.ending = new Ending(slot, this.policy, this.settings.shortestS, this.audience);
+    this.ending = new Ending(slot, this.policy, this.settings.shortestS, this.audience, this.chooser.prices);
     this.plan = null;
   }
 }

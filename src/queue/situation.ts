@@ -8,6 +8,7 @@ import { COLOUR_LENGTH } from './colour.js';
 import { NO_OUTGOING, type Outgoing, outgoingFrame, smoothestJoin } from './join.js';
 import type { Listing } from './listing.js';
 import type { Join, Played, Situation } from './policy.js';
+import type { Prices } from './prices.js';
 import type { Timeline } from './timeline.js';
 
 const BARRED_CLIPS = 3;
@@ -21,7 +22,9 @@ export class CutSituation implements Situation {
   readonly topics: string[] = [];
   readonly outgoing: Outgoing;
   private readonly barredIds = new Set<string>();
-  private readonly joins = new Lazy((clipId) => smoothestJoin(this.outgoing, this.listing(clipId)));
+  private readonly joins = new Lazy(
+    (clipId) => smoothestJoin(this.outgoing, this.listing(clipId), this.prices).join,
+  );
   private readonly searches = new Lazy((topic) => new Lazy((count: number) => this.search(topic, count)));
   private offered: Clip[] | null = null;
 
@@ -29,6 +32,7 @@ export class CutSituation implements Situation {
     private readonly catalogue: Catalogue,
     timeline: Timeline,
     private readonly audience: Audience,
+    private readonly prices: Prices,
   ) {
     const streamS = (this.streamS = timeline.endS);
     this.history = timeline.history;
@@ -92,6 +96,10 @@ export class CutSituation implements Situation {
   appeal(subject: Clip | string): Appeal {
     if (typeof subject === 'string') return this.audience.appeal(topicTraits(subject));
     return this.audience.appeal(this.catalogue.traits(this.listing(subject.id), this.streamS));
+  }
+
+  surcharge(topic: string): number {
+    return this.prices.surcharge(topic);
   }
 
   rawPupil(topic: string): number | null {
