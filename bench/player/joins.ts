@@ -50,6 +50,8 @@ const WATCH_FRAMES = `{
 
 const steps = (frames) => frames.slice(1).map((frame, index) => [frames[index], frame]);
 const spread = (values) => `median ${median(values).toFixed(1)} ms, worst ${max(values).toFixed(1)} ms`;
+/** A new video's first frame is painted before its clock starts, so a join's delay shows over its first few frames. */
+const SETTLED_FRAMES = 6;
 
 async function measureStream({ url, browser, home }) {
   const page = await browser.newPage({ viewport: { width: 320, height: 240 }, bypassCSP: true });
@@ -66,12 +68,16 @@ async function measureStream({ url, browser, home }) {
     .slice(1, JOINS + 1);
   // A callback can be missed while frames are presented, so the browser's own count of them decides.
   const all = steps(frames)
-    .filter(([from]) => from[0] > 0.5 && from[0] < starts.at(-1))
-    .map(([from, to]) => ({
-      isJoin: starts.some((startS) => from[0] < startS - 0.001 && startS < to[0] + 0.001),
-      lost: Math.round((to[0] - from[0]) / FRAME_S) - (to[2] - from[2]),
-      delayMs: to[1] - from[1] - 1000 * (to[0] - from[0]),
-    }));
+    .map(([from, to], index) => {
+      const later = frames[index + SETTLED_FRAMES] ?? to;
+      return {
+        atS: from[0],
+        isJoin: starts.some((startS) => from[0] < startS - 0.001 && startS < to[0] + 0.001),
+        lost: Math.round((to[0] - from[0]) / FRAME_S) - (to[2] - from[2]),
+        delayMs: later[1] - from[1] - 1000 * (later[0] - from[0]),
+      };
+    })
+    .filter(({ atS }) => atS > 0.5 && atS < starts.at(-1));
   const [joins, others] = [all.filter(({ isJoin }) => isJoin), all.filter(({ isJoin }) => !isJoin)];
   const lost = (some) => some.reduce((sum, step) => sum + step.lost, 0);
   console.log(
@@ -121,10 +127,12 @@ async function measureSwap({ browser, home, clips }) {
       while ((await new Promise((resolve) => video.requestVideoFrameCallback((_now, frame) => resolve(frame.mediaTime)))) < lastS);
     }
   })()`);
-  const swaps = steps(await page.evaluate('seen.frames')).filter(([from, to]) => to[0] < from[0]);
-  console.log(
-    `src swap, ${swaps.length} joins: extra delay ${spread(swaps.map(([from, to]) => to[1] - from[1] - 1000 * (FRAME_S + to[0])))}`,
-  );
+  const frames = await page.evaluate('seen.frames');
+  const delaysMs = steps(frames).flatMap(([from, to], index) => {
+    const later = frames[index + SETTLED_FRAMES];
+    return to[0] < from[0] ? [later[1] - from[1] - 1000 * (FRAME_S + later[0])] : [];
+  });
+  console.log(`src swap, ${delaysMs.length} joins: extra delay ${spread(delaysMs)}`);
 }
 
 await withRig(

@@ -16,6 +16,11 @@ import {
   USUAL_SCREEN,
 } from './station-file.js';
 
+/** A long blink, or a glance away from the tags, is over by then and needs no alarm. */
+const PASSING_S = 3;
+const UNCALIBRATED =
+  "This viewer has not calibrated, so gaze may rest on someone else's calibration. Run the set-up.";
+
 export interface TrackerDeskOptions {
   home: Home;
   pupil: TrackerAddress;
@@ -39,6 +44,7 @@ export class TrackerDesk {
   private session: LiveSession | null = null;
   /** A calibration before this was the last viewer's. */
   private viewerSinceS = -Infinity;
+  private problemsSinceS = new Map<string, number>();
   private isCalibrated = false;
   private isReady = false;
   private startedRecording = false;
@@ -68,15 +74,17 @@ export class TrackerDesk {
   }
 
   alarms(): string[] {
-    const { status } = this.source;
+    const { status, info } = this.source;
+    const problems = status?.problem
+      ? [status.problem]
+      : qualityAlarms(this.session?.outlook?.quality, info.gazeSpace === 'picture');
+    const nowS = this.options.clockS();
+    this.problemsSinceS = new Map(problems.map((line) => [line, this.problemsSinceS.get(line) ?? nowS]));
+    const isFlowing = status?.connection === 'connected';
     const isUnproven = this.session && status?.gazeFlows && !this.isCalibrated && !this.guide;
     return [
-      ...(status?.problem
-        ? [status.problem]
-        : qualityAlarms(this.session?.outlook?.quality, this.source.info.gazeSpace === 'picture')),
-      ...(isUnproven
-        ? ["This viewer has not calibrated, so gaze may rest on someone else's calibration. Run the set-up."]
-        : []),
+      ...problems.filter((line) => !isFlowing || nowS - this.problemsSinceS.get(line)! >= PASSING_S),
+      ...(isUnproven ? [UNCALIBRATED] : []),
     ];
   }
 

@@ -2,7 +2,15 @@ import { expect, test } from 'vitest';
 import { seriousFindings } from '../support/axe.js';
 import { foveaJson } from '../support/cli.js';
 import { sessionLog } from '../support/sessions.js';
-import { eventually, ingestedClips, openPage, playsOn, startPlay, startViewing } from '../support/stage.js';
+import {
+  eventually,
+  ingestedClips,
+  openPage,
+  playsOn,
+  startPlay,
+  startViewing,
+  streamTime,
+} from '../support/stage.js';
 
 const HOSTILE = '<img src=x onerror=alert(1)>';
 
@@ -25,6 +33,12 @@ test('each control works and is logged, and texts stay text', async () => {
         .first()
         .evaluate((image) => image.naturalWidth),
     ).toBeGreaterThan(0),
+  );
+  // A dashboard that opens in mid-session catches up with the viewer's picture.
+  await playsOn(viewer, 3);
+  await page.reload();
+  await eventually(async () =>
+    expect(Math.abs((await streamTime(page.frames()[1])) - (await streamTime(viewer)))).toBeLessThan(0.5),
   );
   await playsOn(page.frames()[1]);
   await press('Skip clip');

@@ -142,12 +142,13 @@ function plotOptions(drawMovements: (plot: uPlot) => void): uPlot.Options {
         ...axis,
         size: 44,
         filter: (plot, ticks) =>
-          ticks.map((tick) => (plot.valToPos(tick, 'y') < 0.6 * HEIGHT_PX ? tick : null)),
+          ticks.map((tick) => (plot.valToPos(tick, 'y') < 0.5 * HEIGHT_PX ? tick : null)),
       },
       {
         ...axis,
         scale: 'corrected',
         side: 1,
+        space: 16,
         size: 44,
         stroke: colour('good'),
         grid: { show: false },

@@ -12,9 +12,12 @@ export class QueuePanel {
   showQueue(queue: readonly RankedClip[]): void {
     // Rows that moved under a hand or the keyboard would take a click meant for another clip.
     if (queue.length > 0 && find('queue').querySelector('button:hover, button:focus-visible')) return;
-    const urls = queue.map(({ clip, entryFrame }) => `/api/thumbnail/${clip.hash}/${entryFrame}`);
-    const thumbnails = urls.map((src) => this.thumbnails.get(src) ?? make('img', { src, alt: '' }));
-    this.thumbnails = new Map(urls.map((src, index) => [src, thumbnails[index]!]));
+    const thumbnails = queue.map(
+      ({ clip, entryFrame }) =>
+        this.thumbnails.get(clip.id) ??
+        make('img', { src: `/api/thumbnail/${clip.hash}/${entryFrame}`, alt: '' }),
+    );
+    this.thumbnails = new Map(queue.map(({ clip }, index) => [clip.id, thumbnails[index]!]));
     find('queue').replaceChildren(
       ...queue.map((ranked, index) => this.row(ranked, index + 1, thumbnails[index]!)),
     );
