@@ -1,5 +1,5 @@
 // node --import tsx bench/interest/run.ts [the folder that holds ceap-360vr]
-import { withInterval } from '../forecast/score.js';
+import { meanInterval } from '../../src/math/interval.js';
 import { correlateWithArousal, type ViewerResult } from './arousal.js';
 
 const viewers = correlateWithArousal(process.argv[2] ?? '../shared/data/viewing');
@@ -12,5 +12,7 @@ const lines: Record<string, (viewer: ViewerResult) => number> = {
   'r with luminance, corrected': ({ corrected }) => corrected.light,
 };
 console.log(`Means over ${viewers.length} viewers of CEAP-360VR, with 95% intervals`);
-for (const [name, read] of Object.entries(lines))
-  console.log(name.padEnd(34), withInterval(viewers.map(read), 3));
+for (const [name, read] of Object.entries(lines)) {
+  const { mean, low, high } = meanInterval(viewers.map(read));
+  console.log(`${name.padEnd(34)} ${mean.toFixed(3)} (${low.toFixed(3)}, ${high.toFixed(3)})`);
+}

@@ -25,17 +25,13 @@ export function timeDecisions(clips: Float32Array[][], topicCount: number, minut
     screening.play(60, viewer);
     screening.inputs.length = screening.outputs.length = 0;
   }
-  const spread = (key: 'cpu' | 'wall') =>
-    [0.5, 0.99]
-      .map((share) =>
-        quantile(
-          times.map((time) => time[key]),
-          share,
-        ).toFixed(2),
-      )
-      .join(' / ');
+  // CPU time also counts V8's background threads, and wall time a busy machine, so the lesser is nearest the truth.
+  const spread = (values: number[]) =>
+    [0.5, 0.99].map((share) => quantile(values, share).toFixed(2)).join(' / ');
+  const [cpu, wall] = [times.map(({ cpu }) => cpu), times.map(({ wall }) => wall)];
+  const lesser = times.map(({ cpu, wall }) => Math.min(cpu, wall));
   console.log(
-    `  ${clips.length} clips in ${topicCount} topics, ${times.length} cuts: ${spread('cpu')} (wall ${spread('wall')})`,
+    `  ${clips.length} clips in ${topicCount} topics, ${times.length} cuts: ${spread(lesser)} (CPU ${spread(cpu)}, wall ${spread(wall)})`,
   );
 }
 

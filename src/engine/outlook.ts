@@ -1,5 +1,4 @@
 import type { Queue } from '../queue/queue.js';
-import { topicTraits } from '../queue/situation.js';
 import type { Outlook } from './messages.js';
 import type { Viewer } from './viewer.js';
 
@@ -14,7 +13,7 @@ export function outlook(timeS: number, viewer: Viewer, queue: Queue): Outlook {
     type: 'outlook',
     timeS,
     topics: topics.slice(0, MOST_TOPICS).map((topic) => {
-      const { interest, satiation } = viewer.appeal(topicTraits(topic));
+      const { interest, satiation } = viewer.topicAppeal(topic);
       return { topic, interest, satiation: Math.abs(satiation), watchedS: viewer.watchedS(topic) };
     }),
     queue: queue.plan?.ballot.head(QUEUE_HEAD) ?? [],

@@ -13,7 +13,6 @@ import type { Appeal, Traits } from '../interest/taste.js';
 import { streamTimeS } from '../queue/segment.js';
 import type { Settings } from '../queue/settings.js';
 import type { Audience } from '../queue/audience.js';
-import { topicTraits } from '../queue/situation.js';
 import { lightOf } from './coming-light.js';
 import { Forecasting } from './forecasting.js';
 import type { EngineOutput } from './messages.js';
@@ -95,6 +94,10 @@ export class Viewer implements Audience {
     return this.person.belief.taste.appeal(traits);
   }
 
+  topicAppeal(topic: string): Appeal {
+    return this.person.belief.taste.topicAppeal(topic);
+  }
+
   attention(): Attention {
     return this.person.belief.attention();
   }
@@ -122,7 +125,7 @@ export class Viewer implements Audience {
   }
 
   likeliestNext(): TrackedObject | null {
-    const liking = (label: string): number => this.appeal(topicTraits(label)).interest.mean;
+    const liking = (label: string): number => this.topicAppeal(label).interest.mean;
     return likeliestNext(this.objects, this.gaze(), this.person.gaze.latest?.trackId ?? null, liking);
   }
 

@@ -14,8 +14,8 @@ export interface Look {
   trackId: number | null;
 }
 
-const HABITS = ['stays', 'follows', 'main', 'any', 'centre'] as const;
-type Habit = (typeof HABITS)[number];
+/** Gaze keeps still, follows its object, goes to the main one or to any by size, or wanders near the centre. */
+type Habit = 'stays' | 'follows' | 'main' | 'any' | 'centre';
 const USUAL_SHARES: Record<Habit, number> = {
   stays: 0.15,
   follows: 0.15,

@@ -9,4 +9,8 @@ export class Lazy<Value, Key = string> {
     if (value === undefined) this.values.set(key, (value = this.make(key)));
     return value;
   }
+
+  clear(): void {
+    this.values.clear();
+  }
 }

@@ -66,6 +66,9 @@ export class Taste {
   private readonly repeatTiring = new Unknown(0.015, 0.04);
   private readonly tiring = new Tiring();
   private readonly changes: Changes;
+  private readonly topicAppeals = new Lazy((topic) =>
+    this.appeal({ clipId: null, topic, objects: [], action: 0, repeats: 0 }),
+  );
   private recentAction = 0;
   private timeS = 0;
   private readonly watchedAtS = new Map<string, number>();
@@ -81,6 +84,7 @@ export class Taste {
   /** Time passes with this on screen, or with nothing. */
   expose(traits: Traits | null, seconds: number): void {
     this.timeS += seconds;
+    this.topicAppeals.clear();
     this.tiring.expose(traits, seconds);
     this.recentAction += ((traits?.action ?? 0) - this.recentAction) * Math.min(1, seconds / ACTION_MEMORY_S);
     if (!traits) return;
@@ -105,6 +109,11 @@ export class Taste {
   /** How much more one kind of object is liked than another. */
   preference(name: string, over: string): Sum {
     return new Sum().add(this.liking.get(name)).add(this.liking.get(over), -1);
+  }
+
+  /** Of an unseen clip of this topic, at an ordinary pace. A library may have hundreds, so it is kept for a second. */
+  topicAppeal(topic: string): Appeal {
+    return this.topicAppeals.get(topic);
   }
 
   appeal(traits: Traits): Appeal {

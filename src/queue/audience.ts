@@ -7,6 +7,7 @@ import type { Appeal, Traits } from '../interest/taste.js';
 /** What the queue is told of the viewer. */
 export interface Audience {
   appeal(traits: Traits): Appeal;
+  topicAppeal(topic: string): Appeal;
   attention(): Attention;
   /** Null until the evidence reaches that segment. */
   interestIn(segmentIndex: number): Estimate | null;

@@ -102,7 +102,7 @@ export class Ballot {
     const { clipId, entry = 'smoothest' } = option;
     const listing = this.situation.listing(clipId);
     if (playsWhole(option, listing)) return [0];
-    if (entry === 'smoothest') return [this.situation.join(listing.clip).entryFrame];
+    if (entry === 'smoothest') return [this.situation.smoothestEntry(clipId)];
     if (entry === 'any') return listing.entries.map(({ point }) => point.frame);
     if (entry === 'nearest-colour') {
       const { colour } = this.situation.outgoing;

@@ -53,7 +53,7 @@ export class Catalogue {
       this.count(listing, 1);
       this.arrivals.push(listing);
       if (!added.has(shelf)) added.set(shelf, []);
-      for (const entry of listing.entries) added.get(shelf)!.push(entry);
+      added.get(shelf)!.push(...listing.landmarks);
     }
     for (const [shelf, entries] of added) shelf.index.add(entries);
   }

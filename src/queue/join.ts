@@ -49,11 +49,12 @@ export function smoothestJoin(
   outgoing: Outgoing,
   listing: Listing,
   prices: Prices,
+  entries: readonly Entry[] = listing.landmarks,
 ): { join: Join; cost: number } {
   let best: Join | null = null;
   let lowest = Infinity;
   const wantedS = Math.min(listing.durationS, 2 * USUAL_LENGTH_S);
-  for (const entry of outgoing.colour ? listing.entriesNear(outgoing.colour) : listing.entries.slice(0, 1)) {
+  for (const entry of outgoing.colour ? entries : entries.slice(0, 1)) {
     const join = measureJoin(outgoing, entry, prices);
     const seen = Number(listing.wasShown(entry.point.frame + listing.fps));
     const cost =

@@ -3,8 +3,9 @@ import { tasteNames } from '../interest/taste.js';
 import { type Colour, colourOf } from './colour.js';
 import { ColourIndex } from './colour-index.js';
 
-/** With more entry points than this, only so many of the nearest in colour are weighed in full. */
+/** With more entry points than this, only a few of the nearest in colour are weighed in full. */
 const MOST_WEIGHED = 24;
+const NEAREST_WEIGHED = 4;
 /** A showing is half forgotten after about two minutes. */
 const REPEAT_MEMORY_S = 180;
 
@@ -23,6 +24,8 @@ export class Listing {
   readonly durationS: number;
   /** Those that leave the shortest length to play, or else the first. */
   readonly entries: Entry[];
+  /** Those by which it is compared with other clips: all, or an even few of a long clip's. */
+  readonly landmarks: Entry[];
   readonly objects: string[];
   /** False once it is withdrawn or found broken. */
   present = true;
@@ -50,19 +53,20 @@ export class Listing {
         owner: this,
         remainingS,
       }));
-    if (this.entries.length > MOST_WEIGHED) {
+    const stride = Math.ceil(this.entries.length / MOST_WEIGHED);
+    this.landmarks = stride === 1 ? this.entries : this.entries.filter((_, index) => index % stride === 0);
+    if (stride > 1) {
       this.index = new ColourIndex();
       this.index.add(this.entries.map((entry) => ({ colour: entry.colour, owner: entry })));
     }
   }
 
-  /** The entry points worth weighing for a cut from this colour. A long clip offers what is unseen first. */
+  /** The entry points worth weighing in full for a cut from this colour. A long clip offers what is unseen first. */
   entriesNear(colour: Colour): readonly Entry[] {
     if (!this.index) return this.entries;
-    const unseen = this.index.nearest(colour, MOST_WEIGHED, (entry) => !this.wasShown(entry.point.frame));
-    return (unseen.length > 0 ? unseen : this.index.nearest(colour, MOST_WEIGHED)).map(
-      ({ item }) => item.owner,
-    );
+    const unseen = this.index.nearest(colour, NEAREST_WEIGHED, (entry) => !this.wasShown(entry.point.frame));
+    const nearest = unseen.length > 0 ? unseen : this.index.nearest(colour, NEAREST_WEIGHED);
+    return [...nearest.map(({ item }) => item.owner), ...this.landmarks];
   }
 
   /** Whether this frame played in one of the last showings. */

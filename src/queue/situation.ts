@@ -1,6 +1,6 @@
 import type { Clip, Shot } from '../fvid/footage.js';
 import { Lazy } from '../interest/lazy.js';
-import type { Appeal, Traits } from '../interest/taste.js';
+import type { Appeal } from '../interest/taste.js';
 import { clamp } from '../math/scalar.js';
 import type { Audience } from './audience.js';
 import type { Catalogue } from './catalogue.js';
@@ -26,6 +26,13 @@ export class CutSituation implements Situation {
     (clipId) => smoothestJoin(this.outgoing, this.listing(clipId), this.prices).join,
   );
   private readonly searches = new Lazy((topic) => new Lazy((count: number) => this.search(topic, count)));
+  private readonly smoothestEntries = new Lazy((clipId) => {
+    const { outgoing } = this;
+    const listing = this.listing(clipId);
+    if (!outgoing.colour || listing.landmarks === listing.entries) return this.joins.get(clipId).entryFrame;
+    return smoothestJoin(outgoing, listing, this.prices, listing.entriesNear(outgoing.colour)).join
+      .entryFrame;
+  });
   private offered: Clip[] | null = null;
 
   constructor(
@@ -93,8 +100,13 @@ export class CutSituation implements Situation {
     return this.joins.get(clip.id);
   }
 
+  /** Like `join`, but it searches all of a long clip. */
+  smoothestEntry(clipId: string): number {
+    return this.smoothestEntries.get(clipId);
+  }
+
   appeal(subject: Clip | string): Appeal {
-    if (typeof subject === 'string') return this.audience.appeal(topicTraits(subject));
+    if (typeof subject === 'string') return this.audience.topicAppeal(subject);
     return this.audience.appeal(this.catalogue.traits(this.listing(subject.id), this.streamS));
   }
 
@@ -118,11 +130,6 @@ export class CutSituation implements Situation {
 
   private readonly isOffered = (listing: Listing): boolean =>
     this.catalogue.allows(listing) && !this.barredIds.has(listing.clip.id);
-}
-
-/** An unseen clip of this topic, of ordinary pace. */
-export function topicTraits(topic: string): Traits {
-  return { clipId: null, topic, objects: [], action: 0, repeats: 0 };
 }
 
 function first<Item>(items: Iterable<Item>, test: (item: Item) => boolean): Item | null {

@@ -21,9 +21,9 @@ describe('the entry point', () => {
     return screening.play(22, viewer).played()[1].segment.fromFrame / 30;
   };
 
-  test('is where the colour matches', () => {
+  test.each([12, 200])('is where the colour matches, in a clip of %i s', (durationS) => {
     const colour = (timeS) => (Math.floor(timeS) === 7 ? [0.2, 0.3, 0.8] : [0.8, 0.3, 0.2]);
-    expect(enter({ colour: [0.2, 0.3, 0.8] }, { colour })).toBe(7);
+    expect(enter({ colour: [0.2, 0.3, 0.8] }, { colour, durationS })).toBe(7);
   });
 
   test.each([0.15, 0.85])('has its subject where the viewer is looking: %f', (x) => {
