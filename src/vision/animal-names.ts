@@ -16,6 +16,8 @@ export const ANIMAL_GROUPS = `
   antelope 351-353; camel 354; weasel 356-359; sloth 364; gibbon 368-369; monkey 370-382; lemur 383-384
   elephant 101 385-386; red panda 387; panda 388`;
 
+export const BIRDS = 'birds 7-24 80-100 127-146';
+
 /**
  * Classes that share the vote when the real thing is in view. They count for it in proportion to the votes
  * of its own classes. ImageNet has no dolphin: one scores as orca, whale and dugong, and a little as shark

@@ -32,7 +32,9 @@ export type BoxState = readonly Axis[];
 /** Student's degrees of freedom. Half-hidden objects give a few boxes that are far out. */
 const TAIL = 15;
 
-const coordinatesOf = (box: Box): number[] => [box.x, box.y, Math.log(box.width), Math.log(box.height)];
+function coordinateOf(box: Box, index: number): number {
+  return index === 0 ? box.x : index === 1 ? box.y : Math.log(index === 2 ? box.width : box.height);
+}
 
 export function boxOf(state: BoxState): Box {
   const [x, y, logWidth, logHeight] = state.map((axis) => axis.value);
@@ -49,8 +51,8 @@ function measurementVariance(index: number, size: number, noise: BoxNoise): numb
 
 export function startBox(box: Box, noise: BoxNoise): BoxState {
   const size = Math.sqrt(box.width * box.height);
-  return coordinatesOf(box).map((value, index) => ({
-    value,
+  return [0, 1, 2, 3].map((index) => ({
+    value: coordinateOf(box, index),
     rate: 0,
     valueVariance: measurementVariance(index, size, noise),
     covariance: 0,
@@ -75,10 +77,9 @@ export function predictBox(state: BoxState, elapsedS: number, noise: BoxNoise): 
 }
 
 export function correctBox(state: BoxState, seen: Box, noise: BoxNoise): BoxState {
-  const coordinates = coordinatesOf(seen);
   const size = sizeOf(state);
   return state.map((axis, index) => {
-    const error = coordinates[index]! - axis.value;
+    const error = coordinateOf(seen, index) - axis.value;
     const measured = measurementVariance(index, size, noise);
     const surprise = error ** 2 / (axis.valueVariance + measured);
     const variance = axis.valueVariance + measured * Math.max(1, (TAIL + surprise) / (TAIL + 1));
@@ -94,14 +95,19 @@ export function correctBox(state: BoxState, seen: Box, noise: BoxNoise): BoxStat
   });
 }
 
-/** Twice the negative log likelihood of a detection, from 0 for a perfect match to a sure prediction. */
-export function detectionCost(state: BoxState, seen: Box, noise: BoxNoise): number {
-  const coordinates = coordinatesOf(seen);
+/**
+ * Twice the negative log likelihood of a detection, from 0 for a perfect match to a sure prediction.
+ * Most pairs are far apart, so it stops counting at `enough`.
+ */
+export function detectionCost(state: BoxState, seen: Box, noise: BoxNoise, enough: number): number {
   const size = sizeOf(state);
-  return state.reduce((cost, axis, index) => {
+  let cost = 0;
+  for (let index = 0; index < state.length && cost < enough; index++) {
+    const axis = state[index]!;
     const measured = measurementVariance(index, size, noise);
-    return cost + errorCost(coordinates[index]! - axis.value, axis.valueVariance + measured, measured);
-  }, 0);
+    cost += errorCost(coordinateOf(seen, index) - axis.value, axis.valueVariance + measured, measured);
+  }
+  return cost;
 }
 
 /** The same for two estimates of one moment, whose velocities should agree too. */
@@ -127,29 +133,30 @@ function errorCost(error: number, variance: number, leastVariance: number): numb
 /** One step back of the Rauch-Tung-Striebel smoother: `state` as it looks once `later` is known. */
 export function smoothBox(state: BoxState, later: BoxState, elapsedS: number, noise: BoxNoise): BoxState {
   return predictBox(state, elapsedS, noise).map((predicted, index) => {
-    const [axis, known] = [state[index]!, later[index]!];
+    const axis = state[index]!;
+    const known = later[index]!;
+    // The gain is the matrix [a b; c d].
     const determinant = predicted.valueVariance * predicted.rateVariance - predicted.covariance ** 2;
-    const gainRow = (withValue: number, withRate: number): [number, number] => {
-      const carried = withValue + withRate * elapsedS;
-      return [
-        (carried * predicted.rateVariance - withRate * predicted.covariance) / determinant,
-        (withRate * predicted.valueVariance - carried * predicted.covariance) / determinant,
-      ];
-    };
-    const toValue = gainRow(axis.valueVariance, axis.covariance);
-    const toRate = gainRow(axis.covariance, axis.rateVariance);
-    const pull = ([a, b]: [number, number]): number =>
-      a * (known.value - predicted.value) + b * (known.rate - predicted.rate);
-    const change = ([a, b]: [number, number], [c, d]: [number, number]): number =>
-      a * c * (known.valueVariance - predicted.valueVariance) +
-      (a * d + b * c) * (known.covariance - predicted.covariance) +
-      b * d * (known.rateVariance - predicted.rateVariance);
+    const valueCarried = axis.valueVariance + axis.covariance * elapsedS;
+    const rateCarried = axis.covariance + axis.rateVariance * elapsedS;
+    const a = (valueCarried * predicted.rateVariance - axis.covariance * predicted.covariance) / determinant;
+    const b = (axis.covariance * predicted.valueVariance - valueCarried * predicted.covariance) / determinant;
+    const c = (rateCarried * predicted.rateVariance - axis.rateVariance * predicted.covariance) / determinant;
+    const d =
+      (axis.rateVariance * predicted.valueVariance - rateCarried * predicted.covariance) / determinant;
+    const value = known.value - predicted.value;
+    const rate = known.rate - predicted.rate;
+    const valueVariance = known.valueVariance - predicted.valueVariance;
+    const covariance = known.covariance - predicted.covariance;
+    const rateVariance = known.rateVariance - predicted.rateVariance;
     return {
-      value: axis.value + pull(toValue),
-      rate: axis.rate + pull(toRate),
-      valueVariance: axis.valueVariance + change(toValue, toValue),
-      covariance: axis.covariance + change(toValue, toRate),
-      rateVariance: axis.rateVariance + change(toRate, toRate),
+      value: axis.value + a * value + b * rate,
+      rate: axis.rate + c * value + d * rate,
+      valueVariance:
+        axis.valueVariance + a * a * valueVariance + 2 * a * b * covariance + b * b * rateVariance,
+      covariance:
+        axis.covariance + a * c * valueVariance + (a * d + b * c) * covariance + b * d * rateVariance,
+      rateVariance: axis.rateVariance + c * c * valueVariance + 2 * c * d * covariance + d * d * rateVariance,
     };
   });
 }

@@ -6,6 +6,7 @@ import { type Crop, cropFor, type Proposal, type Scene, withoutRepeats } from '.
 import { SOME_ANIMAL, type Vocabulary } from './vocabulary.js';
 
 const SURE_PROPOSAL = 0.7;
+const SURE_THING = 0.85;
 const SURE_PERSON = 0.9;
 const LEAST_VOTE = 0.35;
 /** Enough when most of the classifier's votes go to animals of some kind. */
@@ -13,7 +14,7 @@ const LEAST_VOTE_AMONG_ANIMALS = 0.25;
 const LEAST_ACCESSORY_SCORE = 0.3;
 /** ImageNet lacks these or has only one breed. */
 const FARM_AND_PLAINS = new Set(['horse', 'cow', 'sheep', 'giraffe']);
-/** For those, for a thing that DETR is sure is no animal, and for a speck. */
+/** For those, for what DETR is sure is a bird or no animal, and for a speck. */
 const VOTE_TO_OVERRULE = 0.55;
 /** ImageNet knows these well. If the classifier does not agree at all, it is some other animal. */
 const WELL_KNOWN = new Set(['cat', 'dog', 'bear', 'elephant', 'zebra']);
@@ -71,10 +72,17 @@ function nameOf(proposal: Proposal, crops: readonly Crop[], vocabulary: Vocabula
   const source = cropFor(proposal, crops);
   if (!source) return own;
   const { crop, trust } = source;
-  if (crop.proposal.guess !== proposal.guess && overlap(crop.proposal, proposal) < 0.5) return own;
+  // A herd shares a name. A crowd does not take that of the dog in one person's crop.
+  const isInHerd = crop.proposal.guess === proposal.guess && vocabulary.isAnimal(proposal.guess);
+  if (!isInHerd && overlap(crop.proposal, proposal) < 0.5) return own;
 
   const name = bestName(crop.classes, vocabulary);
-  const isContested = own && (FARM_AND_PLAINS.has(own.label) || !vocabulary.isAnimal(own.label));
+  if (own && own.label === name?.label) return own;
+  const isContested =
+    own &&
+    (FARM_AND_PLAINS.has(own.label) ||
+      !vocabulary.isAnimal(own.label) ||
+      (own.label === 'bird' && !vocabulary.isBird(name?.label)));
   const isSpeck = areaOf(crop.proposal) < SPECK_AREA;
   // A crop that the classifier is sure of counts even where DETR, which never saw such a thing, has doubts.
   if (name && name.score >= (isContested || isSpeck ? VOTE_TO_OVERRULE : 0)) {
@@ -85,7 +93,7 @@ function nameOf(proposal: Proposal, crops: readonly Crop[], vocabulary: Vocabula
   return agreement >= LEAST_AGREEMENT ? own : { ...own, label: SOME_ANIMAL };
 }
 
-/** Leaves out an animal's parts, a box around the whole scene, and small things such as ties and cups. */
+/** Leaves out an animal's parts, a box around the whole scene, doubtful things, and small ones such as ties. */
 function withoutClutter(objects: Detection[], vocabulary: Vocabulary): Detection[] {
   const isSubject = ({ label }: Detection): boolean =>
     vocabulary.isAnimal(label) || vocabulary.wanted.has(label);
@@ -97,7 +105,8 @@ function withoutClutter(objects: Detection[], vocabulary: Vocabulary): Detection
     const isClutter = isSubject(object)
       ? (areaOf(object) > SCENE_AREA && hasSmallerSubject) ||
         kept.some((other) => other.label === object.label && isNested(other, object))
-      : object.label !== 'person' && areaOf(object) < SMALL_THING_AREA;
+      : object.score < SURE_THING ||
+        areaOf(object) < (object.label === 'person' ? SPECK_AREA : SMALL_THING_AREA);
     if (!isClutter) kept.push(object);
   }
   return kept;

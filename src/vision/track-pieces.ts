@@ -41,7 +41,14 @@ interface End {
   /** The end that it is joined to. */
   partner: End | null;
   /** Worked out from its own piece and those behind it; null once they have changed. */
-  estimate: { state: BoxState; sureness: number } | null;
+  estimate: Estimate | null;
+}
+
+interface Estimate {
+  state: BoxState;
+  sureness: number;
+  /** A pair is asked about at every frame between its two ends, in every sweep. */
+  costs: Map<Estimate, number>;
 }
 
 /** `pieces` and the result are in order of first frame. */
@@ -54,23 +61,35 @@ export function joinPieces(pieces: Piece[], fps: number, settings: JoiningSettin
   });
   const finishes = starts.map((start) => start.opposite).sort((a, b) => a.frame - b.frame);
 
-  function estimate(end: End, isStart: boolean): NonNullable<End['estimate']> {
+  function estimate(end: End, isStart: boolean): Estimate {
     if (end.estimate) return end.estimate;
     const behind = [...chainBehind(end, CONTEXT_SIGHTINGS)].map(({ piece }) => piece);
     const sightings = isStart
       ? behind.flat().slice(0, CONTEXT_SIGHTINGS)
       : behind.reverse().flat().slice(-CONTEXT_SIGHTINGS);
     const evidence = sightings.reduce((total, { detection }) => total + detection.score, 0);
-    const state = smoothPiece(sightings, fps, noise).at(isStart ? 0 : -1)!;
-    return (end.estimate = { state, sureness: evidence / (evidence + settings.joiningEvidence) });
+    const state = isStart
+      ? smoothPiece(sightings, fps, noise)[0]!
+      : filterPiece(sightings, fps, noise).at(-1)!;
+    return (end.estimate = {
+      state,
+      sureness: evidence / (evidence + settings.joiningEvidence),
+      costs: new Map(),
+    });
   }
 
   function cost(finish: End, start: End): number {
     const gapS = (start.frame - finish.frame) / fps;
     if (gapS > longestGapS) return Infinity;
-    const [before, after] = [estimate(finish, false), estimate(start, true)];
-    const mismatch = joiningCost(predictBox(before.state, gapS, noise), after.state, noise);
-    return mismatch / Math.min(before.sureness, after.sureness) + gapS * settings.gapCostPerS;
+    const before = estimate(finish, false);
+    const after = estimate(start, true);
+    let known = before.costs.get(after);
+    if (known === undefined) {
+      const mismatch = joiningCost(predictBox(before.state, gapS, noise), after.state, noise);
+      known = mismatch / Math.min(before.sureness, after.sureness) + gapS * settings.gapCostPerS;
+      before.costs.set(after, known);
+    }
+    return known;
   }
 
   for (const share of SWEEPS) {
@@ -123,17 +142,23 @@ function slidingWindow(ends: End[]): (from: number, to: number) => End[] {
   };
 }
 
+/** The state at each sighting, given those up to it. */
+function filterPiece(piece: Piece, fps: number, noise: BoxNoise): BoxState[] {
+  const states = [startBox(piece[0]!.detection, noise)];
+  for (let index = 1; index < piece.length; index++) {
+    const { frame, detection } = piece[index]!;
+    const predicted = predictBox(states[index - 1]!, (frame - piece[index - 1]!.frame) / fps, noise);
+    states.push(correctBox(predicted, detection, noise));
+  }
+  return states;
+}
+
 /** The state at each sighting, given all of them. */
 export function smoothPiece(piece: Piece, fps: number, noise: BoxNoise): BoxState[] {
-  const stepS = (index: number): number => (piece[index + 1]!.frame - piece[index]!.frame) / fps;
-  const states = [startBox(piece[0]!.detection, noise)];
-  for (let index = 0; index < piece.length - 1; index++) {
-    states.push(
-      correctBox(predictBox(states[index]!, stepS(index), noise), piece[index + 1]!.detection, noise),
-    );
-  }
+  const states = filterPiece(piece, fps, noise);
   for (let index = piece.length - 2; index >= 0; index--) {
-    states[index] = smoothBox(states[index]!, states[index + 1]!, stepS(index), noise);
+    const elapsedS = (piece[index + 1]!.frame - piece[index]!.frame) / fps;
+    states[index] = smoothBox(states[index]!, states[index + 1]!, elapsedS, noise);
   }
   return states;
 }

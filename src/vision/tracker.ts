@@ -53,7 +53,9 @@ export class CentroidTracker {
     const unseenS = (piece: Piece): number => (frame - piece.at(-1)!.frame) / this.fps;
     const open = this.open.filter(({ piece }) => unseenS(piece) <= coastS + 1 / this.fps);
     const predictions = open.map(({ piece, state }) => predictBox(state, unseenS(piece), noise));
-    const costs = detections.map((seen) => predictions.map((state) => detectionCost(state, seen, noise)));
+    const costs = detections.map((seen) =>
+      predictions.map((state) => detectionCost(state, seen, noise, mostCost + leastMargin)),
+    );
     const pairs = pairUp(costs, mostCost);
     const partners = new Map(pairs);
     const paired = new Set(partners.values());

@@ -1,4 +1,4 @@
-import { ANIMAL_CLASS_COUNT, ANIMAL_GROUPS, LOOK_ALIKES, readGroups, ROLES } from './animal-names.js';
+import { ANIMAL_CLASS_COUNT, ANIMAL_GROUPS, BIRDS, LOOK_ALIKES, readGroups, ROLES } from './animal-names.js';
 
 /** Something that an animal is called when nothing more is sure. */
 export const SOME_ANIMAL = 'animal';
@@ -27,6 +27,7 @@ export class Vocabulary {
   readonly wanted = new Set<string>();
   /** For each ImageNet class that has a name in use. */
   private readonly names: string[];
+  private readonly birdClasses = readGroups(BIRDS)[0]![1];
   private readonly lookAlikes = readGroups(LOOK_ALIKES);
 
   constructor(
@@ -71,6 +72,10 @@ export class Vocabulary {
   isAnimal(label: string): boolean {
     const id = this.names.indexOf(label);
     return label === SOME_ANIMAL || label === 'giraffe' || (id >= 0 && id < ANIMAL_CLASS_COUNT);
+  }
+
+  isBird(label = ''): boolean {
+    return this.birdClasses.includes(this.names.indexOf(label));
   }
 
   /** How much a label counts towards being the main object: viewers come for the animal, not its keeper. */

@@ -18,6 +18,7 @@ const IMAGENET = Object.assign(
   Array.from({ length: 1000 }, (_, id) => `class ${id}`),
   {
     292: 'tiger, Panthera tigris',
+    340: 'zebra',
     147: 'grey whale, gray whale',
     148: 'killer whale, orca',
     387: 'lesser panda, red panda',
@@ -78,6 +79,12 @@ test.each([
     ],
     ['person', 'horse'],
   ],
+  [
+    'a crowd does not take the name of one crop',
+    [['person', { collie: 0.9 }], ['person']],
+    ['dog', 'person'],
+  ],
+  ['a bird is not overruled by a weak vote', [['bird', { collie: 0.4 }]], ['bird']],
   [
     'a head is not a second tiger',
     [

@@ -29,7 +29,7 @@ export function averagePrecision(judged: readonly Judged[], truthCount: number):
   for (let rank = ranked.length; rank > 0; rank--) {
     if (!ranked[rank - 1]!.isRight) continue;
     bestPrecision = Math.max(bestPrecision, rightCount-- / rank);
-    area += bestPrecision / truthCount;
+    area += bestPrecision;
   }
-  return area;
+  return area / truthCount;
 }
