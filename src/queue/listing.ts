@@ -3,8 +3,9 @@ import { tasteNames } from '../interest/taste.js';
 import { type Colour, colourOf } from './colour.js';
 import { ColourIndex } from './colour-index.js';
 
-/** With more entry points than this, only a few of the nearest in colour are weighed in full. */
-const MOST_WEIGHED = 24;
+const MOST_LANDMARKS = 24;
+/** With more entry points than this, only the landmarks and a few of the nearest in colour are weighed in full. */
+const MOST_WEIGHED = 240;
 const NEAREST_WEIGHED = 4;
 /** A showing is half forgotten after about two minutes. */
 const REPEAT_MEMORY_S = 180;
@@ -53,9 +54,9 @@ export class Listing {
         owner: this,
         remainingS,
       }));
-    const stride = Math.ceil(this.entries.length / MOST_WEIGHED);
+    const stride = Math.ceil(this.entries.length / MOST_LANDMARKS);
     this.landmarks = stride === 1 ? this.entries : this.entries.filter((_, index) => index % stride === 0);
-    if (stride > 1) {
+    if (this.entries.length > MOST_WEIGHED) {
       this.index = new ColourIndex();
       this.index.add(this.entries.map((entry) => ({ colour: entry.colour, owner: entry })));
     }

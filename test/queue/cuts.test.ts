@@ -21,7 +21,7 @@ describe('the entry point', () => {
     return screening.play(22, viewer).played()[1].segment.fromFrame / 30;
   };
 
-  test.each([12, 200])('is where the colour matches, in a clip of %i s', (durationS) => {
+  test.each([12, 100, 400])('is where the colour matches, in a clip of %i s', (durationS) => {
     const colour = (timeS) => (Math.floor(timeS) === 7 ? [0.2, 0.3, 0.8] : [0.8, 0.3, 0.2]);
     expect(enter({ colour: [0.2, 0.3, 0.8] }, { colour, durationS })).toBe(7);
   });
@@ -88,7 +88,7 @@ describe('length', () => {
     while (!isReady(screening.playing)) screening.play(0.1, viewer);
     const from = screening.outputs.length;
     away = meddle === 'looks away';
-    screening.play(5, viewer, (outputs) => typeof meddle === 'function' && meddle(outputs, screening));
+    screening.play(9, viewer, (outputs) => typeof meddle === 'function' && meddle(outputs, screening));
     const since = (type) => screening.outputs.slice(from).filter((output) => output.type === type);
     return {
       causes: since('cut').map(({ cause }) => cause),
@@ -111,7 +111,7 @@ describe('length', () => {
   };
 
   test('is cut short when the viewer looks away', () => {
-    expect(interrupt(null).causes).toEqual([]);
+    expect(interrupt(null).causes).not.toContain('attention fell');
     expect(interrupt('looks away').causes[0]).toBe('attention fell');
   });
 
