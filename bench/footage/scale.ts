@@ -75,7 +75,7 @@ function treePeakMb(pid: number | string): number {
 const TRIALS: Record<string, () => Promise<object>> = {
   async realtime() {
     const videoS = 60 * Number(values.minutes ?? 1);
-    makeVideo(Number(values.rows ?? 720), 29, videoS);
+    makeVideo(Number(values.rows ?? 720), Math.min(29, videoS), videoS);
     return { videoS, ...(await timeIngest()) };
   },
   async hour() {

@@ -26,16 +26,20 @@ export interface Movement {
 /** Measures the pictures of one shot, in order. */
 export class MovementMeter {
   private last: { rgb: Uint8Array; timeS: number } | null = null;
-  private anchor: { pyramid: Pyramid; timeS: number } | null = null;
+  private anchor: Pyramid | null = null;
+  private stepFromS = -Infinity;
   private split = { action: 0, cameraMotion: 0 };
 
   /** `coverage` is the share of the screen that is not bars. */
   add(picture: RgbPicture, timeS: number, coverage: number): Movement {
     const { last, anchor } = this;
     this.last = { rgb: picture.rgb, timeS };
-    if (!anchor || timeS - anchor.timeS >= CAMERA_STEP_S) {
-      this.anchor = { pyramid: softened(greyPyramid(picture)), timeS };
-      if (anchor) this.split = splitMovement(anchor.pyramid, this.anchor.pyramid, timeS - anchor.timeS);
+    if (timeS - this.stepFromS >= CAMERA_STEP_S) {
+      // Every other step is measured, which is plenty for a shot's mean.
+      const pyramid = softened(greyPyramid(picture));
+      if (anchor) this.split = splitMovement(anchor, pyramid, timeS - this.stepFromS);
+      this.anchor = anchor ? null : pyramid;
+      this.stepFromS = timeS;
     }
     const perS = last ? (meanDifference(last.rgb, picture.rgb) * coverage) / (timeS - last.timeS) : 0;
     return { motion: level(perS, LIVELY_PER_S.difference), ...this.split };

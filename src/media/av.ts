@@ -6,7 +6,7 @@ import { FFmpegError, Frame, Log, Packet } from 'node-av/lib';
 Log.setLevel(process.env.FOVEA_DEBUG === 'ffmpeg' ? AV_LOG_VERBOSE : AV_LOG_QUIET);
 
 /** Each thread holds frames of its own, so on a large machine FFmpeg's own choice would cost gigabytes. */
-export const CODEC_THREADS = Math.min(availableParallelism() + 1, 5);
+export const CODEC_THREADS = Math.min(availableParallelism(), 5);
 
 /** The file itself is at fault, so trying again will not help. */
 export class UnusableVideo extends Error {}
