@@ -93,12 +93,11 @@ async function fetchDetector(wishes: Wishes, options: IngestOptions, signal: Abo
     return wishes;
   } catch (error) {
     const { message } = error as Error;
-    const line = message.includes('--detector motion')
-      ? message
-      : `${message} --detector motion needs no model.`;
-    if (signal.aborted || !options.background || options.detector !== undefined)
-      throw new IngestStopped(line);
-    options.onWarning?.(`${line} Going on with that for now.`);
+    // A failed download names that way round; a wrong label, say, does not, and has none.
+    const canGoOn =
+      options.background && options.detector === undefined && message.includes('--detector motion');
+    if (signal.aborted || !canGoOn) throw new IngestStopped(message);
+    options.onWarning?.(`${message} Going on with that for now.`);
     return new Wishes({ ...options, detector: 'motion', labels: undefined });
   }
 }
