@@ -43,7 +43,7 @@ export async function measureShipped(folders: Folders) {
   );
   diemReport.print();
 
-  // The shipped model has seen all of EDVAM, so its recipe is run again for each fold.
+  // The shipped model has seen all of EDVAM, so its recipe is run again for each fold, with the default seed.
   await crossValidate(
     'Shipped recipe on EDVAM, %',
     await openDataSet('edvam', folders),

@@ -28,7 +28,7 @@ export async function measureSpeed(folders: Folders) {
     locateHome(folders.scratch),
   );
   const { hash } = await forecasterFrom(
-    (await trainModel(viewings, { simulateLight: true, data: credits })).bytes,
+    (await trainModel(viewings, { seed: shipped.card.seed, simulateLight: true, data: credits })).bytes,
   );
   const { user, system } = process.cpuUsage(cpu);
   console.log(
