@@ -1,14 +1,14 @@
 // The library's one list of exports.
 
 export { type Home, locateHome } from './files/home.js';
-export { play, type Playing, type PlayOptions } from './server/play.js';
+export { play, type PlayOptions, type RunningFovea } from './server/play.js';
 
 export { Engine, ENGINE_VERSION, type EngineOptions } from './engine/engine.js';
 export type * from './engine/messages.js';
 export type { ViewerProfile } from './interest/profile.js';
-export type { Option, Policy, Situation } from './queue/policy.js';
+export type { Appeal, Join, Option, Playing, Policy, Situation } from './queue/policy.js';
 export { frameAt, type Segment, streamTimeS } from './queue/segment.js';
-export { DEFAULT_SETTINGS, type Settings } from './queue/settings.js';
+export { DEFAULT_SETTINGS, type SequenceItem, type Settings } from './queue/settings.js';
 
 export { EYE_LAG_S, EyeStream, eyeSteps } from './gaze/eye-stream.js';
 export type { GazeFile, GazeFileOptions, GazeRecording } from './gaze/recording.js';

@@ -21,7 +21,7 @@ export interface PlayOptions extends ClipFeedOptions, HubOptions, EngineChoices 
   onState?(station: string, state: StationState): void;
 }
 
-export interface Playing {
+export interface RunningFovea {
   /** Without a path or a token. */
   url: string;
   dashboard: string;
@@ -30,7 +30,7 @@ export interface Playing {
 }
 
 /** Opens the stations and serves them. Clips are ingested meanwhile. */
-export async function play(options: PlayOptions): Promise<Playing> {
+export async function play(options: PlayOptions): Promise<RunningFovea> {
   const {
     home,
     host = '127.0.0.1',
