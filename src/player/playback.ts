@@ -19,6 +19,7 @@ export class Playback {
   private readonly softener: CutSoftener;
   private held: HoldReason | null = null;
   private reported = { segmentIndex: -1, displayMs: -Infinity };
+  private onScreen: { segment: Segment; frame: number } | null = null;
   private stopAtS: number | null = null;
   private isAtStop = false;
 
@@ -38,15 +39,20 @@ export class Playback {
   }
 
   join(timeline: Timeline): void {
+    if (timeline.key !== this.stream.key) this.leave();
     this.stream.join(timeline);
+    // The picture may have run on to the end of the timeline meanwhile, and the station extends it only if told.
+    this.reported.displayMs = -Infinity;
+    if (this.onScreen) this.reportFrame(this.onScreen.segment, this.onScreen.frame, performance.now());
     this.held = null;
+    this.hold('waiting');
     if (this.isAtStop) this.connection.report({ type: 'reached', streamS: this.stopAtS! });
   }
 
   leave(): void {
     this.stream.leave();
     this.reported = { segmentIndex: -1, displayMs: -Infinity };
-    this.stopAtS = null;
+    this.onScreen = this.stopAtS = null;
     this.isAtStop = false;
   }
 
@@ -95,6 +101,7 @@ export class Playback {
   }
 
   private reportFrame(segment: Segment, frame: number, displayMs: number): void {
+    this.onScreen = { segment, frame };
     const isCut = segment.index !== this.reported.segmentIndex;
     if (!isCut && displayMs - this.reported.displayMs < REPORT_EVERY_MS) return;
     this.held = null;

@@ -29,9 +29,12 @@ export function browserCanPlay(): boolean {
 export class StreamVideo {
   readonly store = new MediaStore();
   segments = new SegmentList();
-  private key: string | null = null;
+  /** The session that it plays. */
+  key: string | null = null;
   private feeder: Feeder | null = null;
   private broken = new Set<number>();
+  /** Of the last frame shown. After an error, `currentTime` may be at the end of the endless duration. */
+  private positionS = 0;
   private lastTimeS = -1;
   private stuckMs = 0;
 
@@ -39,10 +42,11 @@ export class StreamVideo {
     readonly video: HTMLVideoElement,
     private readonly listeners: StreamListeners,
   ) {
-    video.addEventListener('error', () => this.recover());
+    for (const event of ['error', 'ended']) video.addEventListener(event, () => this.recover());
     setInterval(() => this.watch(), WATCH_MS);
     const onFrame: VideoFrameRequestCallback = (_now, { mediaTime, expectedDisplayTime }) => {
       video.requestVideoFrameCallback(onFrame);
+      this.positionS = mediaTime;
       const segment = this.segments.at(mediaTime);
       if (segment) listeners.onFrame?.(segment, frameAt(segment, mediaTime), expectedDisplayTime);
     };
@@ -75,7 +79,8 @@ export class StreamVideo {
 
   /** Starts a new buffer at this time. */
   restartAt(startS: number): void {
-    const wasPlaying = !this.video.paused;
+    const wasPlaying = !this.video.paused || this.video.ended;
+    this.positionS = startS;
     this.feeder?.close();
     this.feeder = new Feeder({
       video: this.video,
@@ -99,9 +104,8 @@ export class StreamVideo {
   /** An error ends a Media Source for good. */
   private recover(): void {
     if (!this.feeder) return;
-    const atS = Math.max(this.video.currentTime, this.lastTimeS);
-    this.giveUp(this.feeder.appending ?? this.segments.at(atS + DECODE_AHEAD_S));
-    this.restartAt(atS);
+    this.giveUp(this.feeder.appending ?? this.segments.at(this.positionS + DECODE_AHEAD_S));
+    this.restartAt(this.positionS);
   }
 
   private watch(): void {
@@ -113,7 +117,7 @@ export class StreamVideo {
     const starts = Array.from({ length: buffered.length }, (_, range) => buffered.start(range));
     const beyondGapS = starts.find((startS) => startS > currentTime);
     if (beyondGapS !== undefined) {
-      this.video.currentTime = beyondGapS;
+      this.video.currentTime = this.positionS = beyondGapS;
     } else if (this.stuckMs >= BROKEN_AFTER_MS && this.feeder!.fedToS > currentTime + DECODE_AHEAD_S) {
       this.stuckMs = 0;
       this.recover();

@@ -6,7 +6,7 @@ import { ingest, type IngestOptions } from '../library/ingest.js';
 import { hasEnded } from '../library/store.js';
 import { bareClip } from '../library/summary.js';
 import { DEMO_CONTENTS, type DemoFile, demoFiles } from '../simulation/demo/contents.js';
-import { Child } from './simulate-child.js';
+import { Child } from './child.js';
 
 export type DemoOptions = Pick<IngestOptions, 'home' | 'signal' | 'onClips' | 'onProgress'>;
 

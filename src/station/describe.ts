@@ -1,3 +1,4 @@
+import type { Clip } from '../fvid/footage.js';
 import type { ClipFeed } from './clip-feed.js';
 import type { EyeSwitch } from './eye-switch.js';
 import type { LiveSession } from './live-session.js';
@@ -21,7 +22,7 @@ export interface StationFacts extends Pick<StationState, 'next' | 'last'> {
 export function describeStation(facts: StationFacts): StationState {
   const { feed, session, desk, eyes, next, last, programme } = facts;
   const clips = session?.plan.clips ?? feed.clips;
-  const broken = clips.filter(({ id }) => session?.brokenIds.has(id)).map(({ title }) => title);
+  const broken = clips.filter(({ id }) => session?.brokenIds.has(id));
 
   const isEmpty = clips.length === 0 && feed.isSettled && !feed.progress;
   return {
@@ -44,7 +45,7 @@ export function describeStation(facts: StationFacts): StationState {
             'There is nothing to play. Add videos on the Library page; the terminal says why any were skipped.',
           ]
         : []),
-      ...(broken.length > 0 ? [brokenAlarm(broken)] : []),
+      ...(session?.brokenClips.length ? [brokenAlarm(session.brokenClips)] : []),
     ],
   };
 }
@@ -92,7 +93,9 @@ function busyWith({ progress, isDemo }: ClipFeed): string | null {
   return `${work}: ${Math.floor(100 * progress.share)}%`;
 }
 
-function brokenAlarm(titles: string[]): string {
-  const more = titles.length > NAMED_CLIPS ? ` and ${titles.length - NAMED_CLIPS} more` : '';
-  return `The browser could not play ${titles.slice(0, NAMED_CLIPS).join(', ')}${more}. Run "fovea doctor".`;
+function brokenAlarm(clips: Clip[]): string {
+  const named = clips.slice(0, NAMED_CLIPS);
+  const more = clips.length > NAMED_CLIPS ? ` and ${clips.length - NAMED_CLIPS} more` : '';
+  const files = [...new Set(named.map(({ hash }) => `footage/${hash}.mp4`))].join(', ');
+  return `The browser could not play ${named.map(({ title }) => title).join(', ')}${more}. Delete ${files} in Fovea's home, and run "fovea ingest" again.`;
 }

@@ -7,7 +7,7 @@ import type { CheckResult } from './state.js';
 
 /** Several hours of sessions. */
 const LEAST_FREE_BYTES = 500e6;
-const INGEST_AGAIN = 'Run "fovea ingest" on your videos again.';
+
 const NATIVE_MODULES = ['zeromq', 'better-sqlite3', 'node-av'];
 
 export interface Finding extends CheckResult {
@@ -31,7 +31,11 @@ export async function* examine(options: DoctorOptions): AsyncGenerator<Finding> 
     async () => checkHome(home),
     'Choose a folder that you can write to, with --home or FOVEA_HOME.',
   );
-  yield await attempt('library', () => checkLibrary(home), INGEST_AGAIN);
+  yield await attempt(
+    'library',
+    () => checkLibrary(home),
+    'Move the damaged file aside, and run "fovea ingest" on your videos again.',
+  );
   if (!options.withoutTracker) yield* examineTracker(options);
 }
 
@@ -59,21 +63,18 @@ function checkHome({ root }: Home): CheckResult {
 }
 
 async function checkLibrary(home: Home): Promise<CheckResult> {
-  const { Catalogue } = await import('../library/catalogue.js');
-  const catalogue = new Catalogue(home);
+  const { Library } = await import('../library/library.js');
+  const library = new Library(home);
   try {
-    const sources = catalogue.sources().filter(({ hash }) => hash !== null);
-    // The catalogue forgets footage whose files are missing or cut short.
-    const lost = sources.filter(
-      ({ content, hash }) => !catalogue.footageOf(content).some((footage) => footage.hash === hash),
-    );
-    if (lost.length === 0) return passed(`The footage of all ${sources.length} videos is in place.`);
-    return failed(
-      `The footage is missing or cut short for ${lost.map(({ path }) => path).join(', ')}.`,
-      INGEST_AGAIN,
+    const clips = library.clips();
+    for (const hash of new Set(clips.map((clip) => clip.hash))) library.footage(hash);
+    return passed(
+      clips.length > 0
+        ? `Clips that can be played: ${clips.length}.`
+        : 'It is empty, so "fovea play" shows the demo.',
     );
   } finally {
-    catalogue.close();
+    library.close();
   }
 }
 

@@ -39,6 +39,8 @@ export class LiveSession {
   readonly bannedIds = new Set<string>();
   /** Clips that the player could not play. */
   readonly brokenIds = new Set<string>();
+  /** Kept apart from the library, which drops a clip whose file has gone. */
+  readonly brokenClips: Clip[] = [];
   topics: string[] = [];
   outlook: Outlook | null = null;
   paused = false;
@@ -124,9 +126,10 @@ export class LiveSession {
   }
 
   dropSegment(segmentIndex: number): void {
-    const segment = this.playhead.segments.byIndex(segmentIndex);
-    if (!segment) return;
-    this.brokenIds.add(segment.clipId);
+    const clip = this.playhead.clipOf(segmentIndex);
+    if (!clip) return;
+    if (!this.brokenIds.has(clip.id)) this.brokenClips.push(clip);
+    this.brokenIds.add(clip.id);
     this.script?.clipBroke();
     this.feed({ type: 'unplayable', segmentIndex });
   }

@@ -1,5 +1,5 @@
 import type { Cut } from '../engine/messages.js';
-import type { FootageLookup } from '../fvid/footage.js';
+import type { Clip, FootageLookup } from '../fvid/footage.js';
 import { frameAt, streamTimeS } from '../queue/segment.js';
 import { SegmentList } from '../queue/segment-list.js';
 import type { Sight } from '../simulation/watcher.js';
@@ -43,6 +43,10 @@ export class Playhead {
       objects: footage.frame(frame).objects,
     };
     return { position, cut: confirms ? cut : null };
+  }
+
+  clipOf(segmentIndex: number): Clip | undefined {
+    return this.cuts.get(segmentIndex)?.choice.clip;
   }
 
   hold(reason: HoldReason, flat: number | null = null): void {

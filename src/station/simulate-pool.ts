@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { Child } from './simulate-child.js';
+import { Child } from './child.js';
 import { Simulator, type Stage, type Trial, type TrialResult } from './simulate-session.js';
 
 /** A process takes about as long to start and warm up as this much viewing takes to simulate. */

@@ -1,5 +1,5 @@
 // A child process of simulate-pool.ts. It is asked first to set the stage, and then to run trials.
-import { answer } from './simulate-child.js';
+import { answer } from './child.js';
 import { Simulator, type Stage, type Trial } from './simulate-session.js';
 
 let simulator: Simulator;

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { platformProblem } from '../../src/cli/platform.js';
@@ -46,7 +46,7 @@ test.each([
   expect(platformProblem({ nodeVersion, os, arch })).toEqual(problem && expect.stringMatching(problem));
 });
 
-test('doctor passes a working set-up, and names the fix for a missing tracker and missing media', async () => {
+test('doctor passes a working set-up, and names the fix for a missing tracker and damaged footage', async () => {
   const mock = await startMockPupil({ port: 0, surfaceGaze: () => ({ x: 0.5, y: 0.5 }) });
   onTestFinished(() => mock.close());
   const { clips, freshHome } = await ingestedClips({ topics: ['tiger'], each: 1, seconds: 1.5 });
@@ -58,7 +58,8 @@ test('doctor passes a working set-up, and names the fix for a missing tracker an
   );
 
   await mock.close();
-  rmSync(join(home, 'footage', `${clips[0].hash}.mp4`));
+  const fvid = join(home, 'footage', `${clips[0].hash}.fvid`);
+  writeFileSync(fvid, readFileSync(fvid).fill(7));
   expect(await runFovea(args)).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/FAIL library[^]*fovea ingest[^]*FAIL connection[^]*Start it/),

@@ -42,12 +42,12 @@ describe('a recording', () => {
     run = JSON.parse(readFileSync(out, 'utf8'));
   });
 
-  test('runs for its own length, matches itself, and differs under another seed', async () => {
+  test('runs for its own length, matches itself, and differs under another policy', async () => {
     expect(Math.floor(run.durationS)).toBe(20);
     expect(run.events.filter(({ movement }) => movement === 'fixation').length).toBeGreaterThan(0);
     expect(run.forecasts.length).toBeGreaterThan(4);
     expect((await runFovea([...args, '--expect', out])).code).toBe(0);
-    expect(await runFovea([...args, '--seed', '5', '--expect', out])).toMatchObject({
+    expect(await runFovea([...args, '--policy', 'random', '--expect', out])).toMatchObject({
       code: 1,
       stderr: expect.stringMatching(/first difference is decision \d+, at .* expected/),
     });

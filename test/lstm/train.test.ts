@@ -58,8 +58,9 @@ test('the seed decides the model, and an input that it never saw changes nothing
   expect(other.card.error.model).not.toEqual(first.card.error.model);
   const unlit = await forecasterFrom(first.bytes);
   const stranger = madeViewing(20);
-  expect(await errorOf(forecastViewings(unlit, [stranger]))).toBe(
-    await errorOf(forecastViewings(unlit, [dark(stranger)])),
+  // The correction for a viewer learns from light whatever the model, so it is left out.
+  expect(await errorOf(forecastViewings(unlit, [stranger], { learn: 'means' }))).toBe(
+    await errorOf(forecastViewings(unlit, [dark(stranger)], { learn: 'means' })),
   );
 });
 

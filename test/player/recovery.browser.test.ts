@@ -12,7 +12,8 @@ import { eventually, ingestedClips, playsOn, startPlay, startViewing, streamTime
 let footage;
 beforeAll(async () => (footage = await ingestedClips({ seconds: 2 })));
 
-const playIn = (home, port = 0) => startPlay([footage.folder, '--source', 'simulated'], { home, port });
+const playIn = (home, port = 0) =>
+  startPlay([footage.folder, '--source', 'simulated', '--seed', '3'], { home, port });
 const sessionsIn = async (home) => (await foveaJson(['sessions', '--home', home])).sessions;
 
 /** A cable to the server that can be pulled out. */
@@ -113,7 +114,7 @@ test('plays past a missing clip, one of junk, and one with damaged pictures', as
   const clipOf = ({ segmentIndex }) => log.cuts[segmentIndex].segment.clipId;
   expect(log.inputs('unplayable').map(clipOf)).toEqual(expect.arrayContaining([missing.id, junk.id]));
   expect(log.inputs('unplayable').map(clipOf)).not.toContain(good.id);
-  expect(play.output.stderr).toMatch(/could not play .* Run "fovea doctor"/);
+  expect(play.output.stderr).toMatch(/could not play .* Delete .*\.mp4.* "fovea ingest"/);
 });
 
 test('one clip loops, and videos that are added meanwhile join the queue', async () => {
