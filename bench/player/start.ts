@@ -23,7 +23,10 @@ for (const run of ['first', 'second', 'third', 'fourth']) {
   await until(() => page.evaluate(() => document.querySelector('video').currentTime > 0));
   const playing = sinceStart();
   await until(
-    async () => (await page.waitForTimeout(200), !(await (await fetch(`${url}/health`)).json()).ingesting),
+    async () => (
+      await page.waitForTimeout(200),
+      !(await (await fetch(new URL('health', url))).json()).ingesting
+    ),
   );
   console.log(`${run} start: playing after ${playing}, every clip ready after ${sinceStart()}`);
   await page.close();

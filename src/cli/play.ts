@@ -47,9 +47,7 @@ export function register(program: Command): void {
 }
 
 async function run(folder: string | undefined, flags: PlayFlags): Promise<void> {
-  const stopped = new Promise((resolve) =>
-    ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.once(signal, resolve)),
-  );
+  const stopped = askedToStop();
   const { play } = await import('../server/play.js');
   const playing = await play({
     ...flags,
@@ -87,6 +85,16 @@ async function run(folder: string | undefined, flags: PlayFlags): Promise<void> 
   await playing.close();
 }
 
+/** The listeners stay, or the exit hooks of libraries would end the process before its sessions are closed. */
+function askedToStop(): Promise<void> {
+  let count = 0;
+  return new Promise((resolve) => {
+    // npm passes a Ctrl+C on, so the second may be the first again.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+      process.on(signal, () => (++count < 3 ? resolve() : process.exit(1)));
+  });
+}
+
 /** Tells the terminal each piece of news once, when it becomes true. */
 function narrator(): (station: string, state: StationState) => void {
   const told = new Map<string | null, string[]>();
@@ -95,7 +103,7 @@ function narrator(): (station: string, state: StationState) => void {
     for (const line of news) if (!told.get(subject)?.includes(line)) tell(line + tagOf(subject));
     told.set(subject, news);
   };
-  return (station, { alarms, session, study, library: { busyWith, clipCount } }) => {
+  return (station, { alarms, session, study, library: { busyWith, clipCount, isSettled } }) => {
     update(station, [
       ...alarms,
       study && `Running the study "${study.name}".`,
@@ -105,7 +113,7 @@ function narrator(): (station: string, state: StationState) => void {
     update(null, [
       busyWith
         ? `${busyWith.split(':')[0]}. The stream starts with the first clip.`
-        : clipCount > 0 && `Clips ready: ${clipCount}.`,
+        : isSettled && clipCount > 0 && `Clips ready: ${clipCount}.`,
     ]);
   };
 }

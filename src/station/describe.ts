@@ -36,7 +36,12 @@ export function describeStation(facts: StationFacts): StationState {
     last,
     session: session && describeSession(session, facts),
     setup: desk?.guide?.state() ?? null,
-    library: { isDemo: feed.isDemo, clipCount: clips.length - broken.length, busyWith: busyWith(feed) },
+    library: {
+      isDemo: feed.isDemo,
+      clipCount: clips.length - broken.length,
+      busyWith: busyWith(feed),
+      isSettled: feed.isSettled,
+    },
     alarms: [
       ...facts.faults,
       ...(desk?.alarms() ?? []),

@@ -21,7 +21,7 @@ export interface StationState {
   last: SessionEnd | null;
   session: SessionState | null;
   setup: SetupState | null;
-  library: { isDemo: boolean; clipCount: number; busyWith: string | null };
+  library: { isDemo: boolean; clipCount: number; busyWith: string | null; isSettled: boolean };
   /** Each is one line that names its fix. */
   alarms: string[];
 }

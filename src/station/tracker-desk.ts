@@ -5,6 +5,7 @@ import { qualityAlarms } from './setup/tracker-checks.js';
 import type { LiveSession } from './live-session.js';
 import { SetupGuide } from './setup/guide.js';
 import { TrackerSource } from './sources/tracker.js';
+import { SteadyAlarms } from './steady-alarms.js';
 import type { TrackerAddress } from './station-spec.js';
 import type { CheckRecord, OperatorAction } from './state.js';
 import {
@@ -16,8 +17,6 @@ import {
   USUAL_SCREEN,
 } from './station-file.js';
 
-/** A long blink, or a glance away from the tags, is over by then and needs no alarm. */
-const PASSING_S = 3;
 const UNCALIBRATED =
   "This viewer has not calibrated, so gaze may rest on someone else's calibration. Run the set-up.";
 
@@ -44,7 +43,7 @@ export class TrackerDesk {
   private session: LiveSession | null = null;
   /** A calibration before this was the last viewer's. */
   private viewerSinceS = -Infinity;
-  private problemsSinceS = new Map<string, number>();
+  private readonly steady = new SteadyAlarms();
   private isCalibrated = false;
   private isReady = false;
   private startedRecording = false;
@@ -78,12 +77,9 @@ export class TrackerDesk {
     const problems = status?.problem
       ? [status.problem]
       : qualityAlarms(this.session?.outlook?.quality, info.gazeSpace === 'picture');
-    const nowS = this.options.clockS();
-    this.problemsSinceS = new Map(problems.map((line) => [line, this.problemsSinceS.get(line) ?? nowS]));
-    const isFlowing = status?.connection === 'connected';
     const isUnproven = this.session && status?.gazeFlows && !this.isCalibrated && !this.guide;
     return [
-      ...problems.filter((line) => !isFlowing || nowS - this.problemsSinceS.get(line)! >= PASSING_S),
+      ...this.steady.of(problems, status?.connection === 'connected', this.options.clockS()),
       ...(isUnproven ? [UNCALIBRATED] : []),
     ];
   }

@@ -138,4 +138,7 @@ test('one clip loops, and videos that are added meanwhile join the queue', async
       'eagle',
     );
   });
+  // A server that has ingested has loaded libraries with signal handlers of their own.
+  expect((await play.stop()).code).toBe(0);
+  expect(sessionLog(home).flags).toEqual([]);
 });

@@ -5,6 +5,8 @@ import { qualityAlarms } from '../../src/station/setup/tracker-checks.js';
 import { pictureSize } from '../../src/station/station-file.js';
 import { parseStationSpec, parseTrackerAddress } from '../../src/station/station-spec.js';
 
+import { SteadyAlarms } from '../../src/station/steady-alarms.js';
+
 // 1 cm at 57.3 cm is 1°.
 const picture = pictureSize({ widthCm: 20, distanceCm: 57.3 }, 0.5);
 const gazes = (offset, confidence = () => 1) =>
@@ -53,6 +55,28 @@ test('an alarm names the poor eye, and a headset with one eye raises none', () =
   expect(qualityAlarms({ rightEye: 0.9, leftEye: null, gaze: 0.2 }, false)).toEqual([]);
   expect(qualityAlarms({ rightEye: 0.9, leftEye: null, gaze: 0.2 }, true)).toEqual([
     expect.stringMatching(/^Gaze is lost/),
+  ]);
+});
+
+test('a passing problem neither raises an alarm nor ends one, but a lost connection does at once', () => {
+  const steady = new SteadyAlarms();
+  const course = [
+    [['gone'], false, 0],
+    [[], true, 1],
+    [['tags'], true, 2],
+    [['tags'], true, 5],
+    [['blink'], true, 6],
+    [['tags'], true, 7],
+    [['gone'], false, 8],
+  ];
+  expect(course.map((step) => steady.of(...step).join())).toEqual([
+    'gone',
+    '',
+    '',
+    'tags',
+    'tags',
+    'tags',
+    'gone',
   ]);
 });
 
