@@ -16,8 +16,8 @@ export class CommonsClient {
     const { name, version } = JSON.parse(
       readFileSync(new URL('../../../package.json', import.meta.url), 'utf8'),
     );
-    const reachableAt = contact ?? `https://www.npmjs.com/package/${name}`;
-    this.userAgent = `fovea/${version} (${reachableAt}) node/${process.versions.node}`;
+
+    this.userAgent = `fovea/${version} (${contact ?? name}) node/${process.versions.node}`;
   }
 
   /** One reply of the Action API, whose errors come with status 200. */
