@@ -1,15 +1,21 @@
-import { randomBytes } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Home } from '../files/home.js';
 
+/** Four hexadecimal digits hold this many for each millisecond of a second. */
+const SLOTS_PER_MS = 65;
 const SUFFIX = '.sqlite';
 const ID_PATTERN = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
 
-/** Ids sort by their start, in UTC: `20270102-141500-9f3a`. */
-export function newSessionId(startedAt: string): string {
+/** An id that is free in this home. Ids sort by their start, in UTC and to the millisecond: `20270102-141500-9f3a`. */
+export function newSessionId(startedAt: string, home: Home): string {
   const [date, time] = startedAt.replace(/[-:]/g, '').split('T');
-  return `${date}-${time!.slice(0, 6)}-${randomBytes(2).toString('hex')}`;
+  const first = SLOTS_PER_MS * new Date(startedAt).getUTCMilliseconds() + randomInt(SLOTS_PER_MS);
+  for (let slot = first; ; slot++) {
+    const id = `${date}-${time!.slice(0, 6)}-${(slot % 0x10000).toString(16).padStart(4, '0')}`;
+    if (!existsSync(sessionPath(id, home))) return id;
+  }
 }
 
 export function sessionPath(id: string, home: Home): string {

@@ -26,7 +26,7 @@ export class SessionWriter {
   private writtenS = 0;
 
   constructor(home: Home, about: SessionAbout) {
-    this.id = newSessionId(about.startedAt);
+    this.id = newSessionId(about.startedAt, home);
     mkdirSync(home.sessions, { recursive: true, mode: 0o700 });
     const path = sessionPath(this.id, home);
     createSessionFile(path, about);

@@ -33,7 +33,8 @@ test('Capture may start late, and restart on new ports with a new clock', async 
   await eventually(() => expect(live.status.problem).toMatch(/does not answer at 127.0.0.1/));
   expect(await live.bridge.calibrate()).toMatchObject({ ok: false });
   for (const x of [0.2, 0.8]) {
-    const mock = await startMockPupil({ port, surfaceGaze: () => ({ x, y: 0.3 }) });
+    // ZeroMQ lets go of a port a little after it is closed.
+    const mock = await eventually(() => startMockPupil({ port, surfaceGaze: () => ({ x, y: 0.3 }) }));
     await eventually(() => {
       expect(live.samples.findLast(({ kind }) => kind === 'gaze')).toMatchObject({
         x: expect.closeTo(x, 6),

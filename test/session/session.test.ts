@@ -62,6 +62,18 @@ test('a running session can be read to within half a second, and a finished one 
   expect(writer.id).toMatch(/^20270102-141500-/);
 });
 
+test('sessions of one second are listed in their order, and none takes the place of another', () => {
+  const home = locateHome(scratchFolder());
+  const begin = (ms) => {
+    const writer = new SessionWriter(home, { ...about, startedAt: new Date(1e12 + ms).toISOString() });
+    writer.close();
+    return writer.id;
+  };
+  const ids = [0, 1, 2, 500, 998].map(begin);
+  expect(listSessions(home).sessions.map(({ id }) => id)).toEqual(ids);
+  expect(new Set(Array(70).fill(700).map(begin)).size).toBe(70);
+});
+
 test('a newer session is refused untouched, and a damaged one hides no other', () => {
   const { home, writer, path } = written(1);
   writer.finish();

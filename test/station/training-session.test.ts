@@ -26,7 +26,7 @@ test('sessions train a model, with their light and their places in clips, and th
 
   const { card } = await trainModel(viewings, { maxEpochs: 1, sessions, data: credits });
   expect(card).toMatchObject({
-    sessions: ids.toSorted(),
+    sessions: ids,
     data: [{ name: 'simulated Fovea sessions' }],
     inputs: ['fixations', 'light', 'audience'],
   });
