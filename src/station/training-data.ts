@@ -107,7 +107,7 @@ export async function readTrainingData(
       const { viewings, credit, files, session, warnings } = await readRecording(path, home, options);
       for (const viewing of viewings) data.viewings.push(viewing);
       data.files.push(...files);
-      if (session) data.sessions.push(session);
+      if (session) data.sessions = [...data.sessions, session].sort();
       data.warnings.push(...warnings.map((warning) => `${path}: ${warning}`));
       if (!credits.has(credit?.name ?? named))
         credits.set(credit?.name ?? named, credit ?? (await creditOf(named)));

@@ -60,6 +60,8 @@ test('a kill leaves nothing half-written, and the next run resumes', async () =>
   run.child.kill('SIGKILL');
   process.kill(worker, 'SIGKILL');
   await run.ended;
+  // An orphan counts as alive until the system reaps it, and its files are spared until then.
+  await vi.waitFor(() => expect(() => process.kill(worker, 0)).toThrow(), SLOWLY);
   expect(published(home)).toHaveLength(2);
   expect(await foveaJson(command(home, videos))).toMatchObject({ clips: { length: 3 }, unchangedFiles: 1 });
   expect(partials(home)).toEqual([]);
