@@ -44,6 +44,14 @@ export function wholeNumberFrom(lowest: number, highest: number): (text: string)
 export const parseSeed = wholeNumberFrom(0, 2 ** 32 - 1);
 export const parsePort = wholeNumberFrom(0, 65535);
 
+/** A parser for a file to write that has one format, such as `fileEnding('.png')`. */
+export function fileEnding(...endings: string[]): (path: string) => string {
+  return (path) => {
+    if (endings.some((ending) => path.toLowerCase().endsWith(ending))) return path;
+    throw new InvalidArgumentError(`Its name must end in ${endings.join(' or ')}.`);
+  };
+}
+
 function rangeParser(
   kind: string,
   isKind: (value: number) => boolean,

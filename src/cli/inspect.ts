@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { addCommand } from './command.js';
+import type { Command } from 'commander';
+import { addCommand, fileEnding } from './command.js';
 import { addGazeOptions, type GazeArgumentOptions } from './gaze-argument.js';
 import type { InspectOptions } from './inspect-footage.js';
 
@@ -15,9 +15,9 @@ export function register(program: Command): void {
       'a video, .fvid, gaze table, Pupil recording folder, Pupil Player export or session id',
     )
     .option(
-      '--plot <png>',
+      '--plot <file.png>',
       'draw it: for eyes, the raw and cleaned pupil, gaze, events and quality',
-      parsePngPath,
+      fileEnding('.png'),
     )
     .option('--frames', "with --json, for footage: every frame's data too");
   addGazeOptions(command).action(async (path: string, options: InspectOptions & GazeArgumentOptions) => {
@@ -26,9 +26,4 @@ export function register(program: Command): void {
     const { inspectGaze } = await import('./inspect-gaze.js');
     return inspectGaze(path, options);
   });
-}
-
-function parsePngPath(path: string): string {
-  if (/\.png$/i.test(path)) return path;
-  throw new InvalidArgumentError('The picture is a PNG, so its name must end in .png.');
 }

@@ -1,5 +1,5 @@
 import { Console } from 'node:console';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { type Home, locateHome } from '../files/home.js';
 import type { Settings } from '../queue/settings.js';
 import { SIGNALS, type Signals } from '../simulation/watcher.js';
@@ -7,6 +7,7 @@ import { chooseClips } from './choose-clips.js';
 import {
   addCommand,
   type CommonOptions,
+  fileEnding,
   numberFrom,
   printResult,
   tell,
@@ -73,7 +74,7 @@ export function register(program: Command): void {
     .option('--no-brightness-sequence', 'do not show the flat greys before the first clip')
     .option('--clips <folder>', 'videos to ingest and use (default: the library, or else the demo clips)')
     .addOption(new Option('--demo', 'use the demo clips even if there is a library').conflicts('clips'))
-    .option('--plot <file.png>', 'draw the comparison', parsePngPath)
+    .option('--plot <file.png>', 'draw the comparison', fileEnding('.png'))
     .option('--no-record', 'do not store a lone session')
     .option('--jobs <n>', 'processes to use (default: one for each core)', wholeNumberFrom(1, 256));
   const policy = command.options.find(({ long }) => long === '--policy')!;
@@ -137,9 +138,4 @@ async function checkChoices(flags: SimulateFlags, home: Home): Promise<Partial<S
   } catch (error) {
     throw new UsageError((error as Error).message, { cause: error });
   }
-}
-
-function parsePngPath(path: string): string {
-  if (/\.png$/i.test(path)) return path;
-  throw new InvalidArgumentError('The plot is a PNG, so its name must end in .png.');
 }

@@ -1,4 +1,5 @@
 // A file is written as a draft beside its place, and renamed. It appears whole or not at all, and an older one stays.
+// write-file-atomic takes no streams, and publishes a cut file when the disk fills in the middle of a write.
 import {
   createWriteStream,
   mkdirSync,

@@ -40,11 +40,11 @@ export function sweepScratch(folder: string, prefix = PREFIX): string[] {
   return owners;
 }
 
-// Node ignores this signal, so that the write fails instead. Left alone with it, signal-exit would end the process.
-process.on('SIGXFSZ', () => {});
-
 /** A free, hidden name in a folder. What is made there goes on `remove`, on Ctrl+C, or after a kill at a later call. */
 export function reserveScratch(folder: string): { path: string; remove(): void } {
+  // Node ignores this signal, so that a write past a size limit fails. Once signal-exit has listened for it, even
+  // briefly, it would end the process instead.
+  if (swept.size === 0) process.on('SIGXFSZ', () => {});
   // Once is enough, and a folder of many files is slow to list.
   if (!swept.has(folder)) sweepScratch(folder);
   swept.add(folder);

@@ -1,16 +1,12 @@
 // Delimited text as people save it: any usual separator or line end, a title above the header, empty rows,
 // names in another case, decimal commas, gzip.
-import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
 import Papa from 'papaparse';
 import { parseNumber } from './number-text.js';
+import { streamText } from './text-file.js';
 
 const SEPARATORS = ['\t', ';', ',', '|', ' '];
 const MAX_LINES_ABOVE_HEADER = 200;
 const MAX_ROW_CHARACTERS = 4_000_000;
-/** Real tables pack to about a third. Small ones may pack as they like. */
-const MAX_GZIP = { growth: 200, freeBytes: 1e6 };
 
 export interface TableRow {
   /** From 1, as an editor or spreadsheet counts. */
@@ -35,7 +31,7 @@ interface Layout {
 /** Finds where the table starts and how it is separated. It reads only the file's beginning. */
 export async function openTable(path: string, shape: TableShape): Promise<Table> {
   let head = '';
-  for await (const text of readText(path)) {
+  for await (const text of streamText(path)) {
     head += text;
     if (head.length > 60_000) break;
   }
@@ -101,7 +97,7 @@ export class Table {
       }
       return rows.filter((row) => this.holdsData(row));
     };
-    for await (const text of readText(this.path)) {
+    for await (const text of streamText(this.path)) {
       const rows = take(text, false);
       if (rows.length > 0) yield rows;
     }
@@ -184,30 +180,4 @@ function splitRows(
     rest: unread + text.slice(end),
     hasOpenQuote: isLast && errors.some((error) => error.code === 'MissingQuotes'),
   };
-}
-
-/** The file's text in pieces, with every line ending in LF. */
-async function* readText(path: string): AsyncGenerator<string> {
-  // Rows from small pieces die young, which is much cheaper to collect.
-  const file = createReadStream(path, { highWaterMark: 32_768 });
-  const gunzip = /\.gz$/i.test(path) ? createGunzip({ chunkSize: 32_768 }) : null;
-  const bytes: Readable = gunzip ? pipeline(file, gunzip, () => {}) : file;
-  let byteCount = 0;
-  const decoder = new TextDecoder();
-  let returns = '';
-  try {
-    for await (const chunk of bytes) {
-      byteCount += chunk.length;
-      if (gunzip && byteCount > MAX_GZIP.freeBytes + MAX_GZIP.growth * gunzip.bytesWritten) {
-        throw new Error(`it unpacks to over ${MAX_GZIP.growth} times its size.`);
-      }
-      const text = returns + decoder.decode(chunk, { stream: true });
-      // A line end may be split between two pieces.
-      returns = text.endsWith('\r\r') ? '\r\r' : text.endsWith('\r') ? '\r' : '';
-      yield text.slice(0, text.length - returns.length).replace(/\r\r?\n|\r/g, '\n');
-    }
-    yield decoder.decode();
-  } catch (cause) {
-    throw new Error(`Cannot read ${path}: ${(cause as Error).message}`, { cause });
-  }
 }
