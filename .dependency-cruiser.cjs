@@ -7,7 +7,8 @@ const impureRows = [
   ['station'],
   ['pupil', 'lstm', 'library', 'session', 'simulation'],
   ['vision'],
-  ['media', 'models', 'files'],
+  ['media', 'models'],
+  ['files'],
 ];
 const pureRows = [['engine', 'plots'], ['queue'], ['interest'], ['gaze', 'fvid'], ['math']];
 const rows = [...impureRows, ...pureRows];
