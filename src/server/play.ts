@@ -2,7 +2,7 @@ import { isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { openForecaster } from '../lstm/forecaster.js';
 import { ClipFeed, type ClipFeedOptions } from '../station/clip-feed.js';
-import { type EngineChoices, resolveChoices } from '../station/engine-choices.js';
+import { type EngineChoices, resolveChoices } from '../headless/engine-choices.js';
 import type { StationState } from '../station/state.js';
 import {
   MAIN_STATION,

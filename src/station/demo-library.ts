@@ -6,7 +6,7 @@ import type { Clip } from '../fvid/footage.js';
 import { ingest, type IngestOptions } from '../library/ingest.js';
 import { bareClip } from '../library/summary.js';
 import { DEMO_CONTENTS, type DemoFile, demoFiles } from '../simulation/demo/contents.js';
-import { Child } from './child.js';
+import { Child } from '../files/child.js';
 
 export type DemoOptions = Pick<IngestOptions, 'home' | 'signal' | 'onClips' | 'onProgress'>;
 
@@ -69,7 +69,7 @@ function sweepUnfinished(folder: string): void {
 
 /** Draws scenes in order in a child process, while earlier ones are ingested. */
 class Painter {
-  private readonly child = new Child<DemoFile, null>(new URL('./simulate-film-worker.js', import.meta.url));
+  private readonly child = new Child<DemoFile, null>(new URL('./demo-worker.js', import.meta.url));
   private readonly drawings = new Map<DemoFile, Promise<unknown>>();
   private readonly abort = (): void => void this.child.stop();
 

@@ -9,7 +9,7 @@ import {
 } from '../../src/analysis/activity/local/model.js';
 import { readGazeTrack } from '../../src/analysis/activity/windows.js';
 import { locateHome } from '../../src/files/home.js';
-import { openGaze } from '../../src/station/open-gaze.js';
+import { openGaze } from '../../src/recordings/open-gaze.js';
 import { eraseParticipant } from '../../src/study/erase.js';
 import { seriousFindings } from '../support/axe.js';
 import { saying, startChatServer } from '../support/chat-server.js';

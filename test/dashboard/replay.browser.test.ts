@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { locateHome } from '../../src/files/home.js';
 import { fvidPath, mp4Path } from '../../src/library/store.js';
 import { readSession } from '../../src/session/reader.js';
-import { replaySession } from '../../src/station/replay-session.js';
+import { replaySession } from '../../src/headless/replay-session.js';
 import { expectSound, HOSTILE, LAPTOP, press, shows, textOf, expectFrame } from '../support/pages.js';
 import { recordSession } from '../support/recorded.js';
 import { eventually, ingestedClips, openPage, startPlay } from '../support/stage.js';

@@ -7,7 +7,7 @@ import { locateHome } from '../../src/files/home.js';
 import { Library } from '../../src/library/library.js';
 import { demoFiles } from '../../src/simulation/demo/contents.js';
 import { prepareDemo } from '../../src/station/demo-library.js';
-import { simulate } from '../../src/station/simulate.js';
+import { simulate } from '../../src/headless/simulate.js';
 import { scratchFolder } from '../support/folders.js';
 
 const home = locateHome(scratchFolder());

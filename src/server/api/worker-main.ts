@@ -1,5 +1,5 @@
 import type { Home } from '../../files/home.js';
-import { answer } from '../../station/child.js';
+import { answer } from '../../files/child.js';
 import { type Job, JOBS, type Outcome } from './jobs.js';
 
 // A failed job is an answer, so that the parent can tell it from the death of this process.

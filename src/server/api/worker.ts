@@ -1,5 +1,5 @@
 import type { Home } from '../../files/home.js';
-import { Child } from '../../station/child.js';
+import { Child } from '../../files/child.js';
 import type { Job, JobArguments, JobName, JobResult, Outcome } from './jobs.js';
 
 const IDLE_MS = 300_000;

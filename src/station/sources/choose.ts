@@ -5,7 +5,7 @@ import { pupilAnswers } from '../../pupil/remote.js';
 import { namesSession } from '../../session/catalogue.js';
 import { importDefault } from '../../simulation/user-module.js';
 import { loadViewer } from '../../simulation/viewers.js';
-import { openGaze } from '../open-gaze.js';
+import { openGaze } from '../../recordings/open-gaze.js';
 import { CustomSource, type Tracker } from './custom.js';
 import { PointerSource } from './pointer.js';
 import { RecordedSource } from './recorded.js';

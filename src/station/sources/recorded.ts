@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { GazeFile } from '../../gaze/recording.js';
 import type { StreamInfo } from '../../gaze/sample.js';
-import { RecordingCursor } from '../recording-cursor.js';
+import { RecordingCursor } from '../../recordings/cursor.js';
 import type { LiveSource, Viewing } from './source.js';
 
 /** A recording, looped in real time. */

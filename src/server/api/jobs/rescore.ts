@@ -4,7 +4,7 @@ import type { Home } from '../../../files/home.js';
 import { SHIPPED_MODEL } from '../../../lstm/forecaster.js';
 import { POLICY_NAMES } from '../../../queue/policy.js';
 import { readSession } from '../../../session/reader.js';
-import { replaySession } from '../../../station/replay-session.js';
+import { replaySession } from '../../../headless/replay-session.js';
 import type { Rescored, Rescoring } from '../../messages.js';
 import { checkModel } from './models.js';
 

@@ -2,7 +2,7 @@ import type { Home } from '../files/home.js';
 import { STEPS_PER_S } from '../gaze/step.js';
 import { stepNumber } from '../interest/forecast.js';
 import type { Viewing } from '../lstm/viewing.js';
-import { sessionCuts, sessionSteps } from './session-steps.js';
+import { sessionCuts, sessionSteps } from '../recordings/session-steps.js';
 
 /** Gives a session's viewings the light around the gaze point, and the place in each clip. */
 export function addWhatWasShown(viewings: readonly Viewing[], reference: string, home: Home): void {

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { locateHome } from '../../src/files/home.js';
 import { Audience } from '../../src/lstm/audience.js';
 import { trainModel } from '../../src/lstm/train.js';
-import { sessionCuts } from '../../src/station/session-steps.js';
-import { readTrainingData } from '../../src/station/training-data.js';
+import { sessionCuts } from '../../src/recordings/session-steps.js';
+import { readTrainingData } from '../../src/training/data.js';
 import { recordSession } from '../support/recorded.js';
 import { ingestedClips } from '../support/stage.js';
 

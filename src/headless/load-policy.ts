@@ -5,7 +5,7 @@ import { type Policy, POLICY_NAMES } from '../queue/policy.js';
 
 import type { SequenceItem, Settings } from '../queue/settings.js';
 import { importDefault } from '../simulation/user-module.js';
-import { playedSequence } from './played-sequence.js';
+import { playedSequence } from '../recordings/played-sequence.js';
 
 export interface LoadedPolicy {
   settings: Partial<Settings>;
@@ -39,7 +39,7 @@ export async function loadPolicy(text: string, home: Home): Promise<LoadedPolicy
 async function yokedSequence(sessionId: string, home: Home): Promise<SequenceItem[]> {
   if (!sessionId)
     throw new Error('Name the session to follow, as in yoked:<session id>. `fovea sessions` lists them.');
-  const { sessionCuts } = await import('./session-steps.js');
+  const { sessionCuts } = await import('../recordings/session-steps.js');
   const played = playedSequence(sessionCuts(sessionId, home));
   if (played.length === 0) throw new Error(`The session ${sessionId} played nothing to follow.`);
   return played;

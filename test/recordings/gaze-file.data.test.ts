@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { summariseGaze } from '../../src/gaze/summary.js';
 import { exportedEvents } from '../../src/pupil/exported-events.js';
-import { openGazeFile } from '../../src/station/gaze-file.js';
+import { openGazeFile } from '../../src/recordings/gaze-file.js';
 import { realData } from '../support/folders.js';
 
 const near = (value, digits = 3) => expect.closeTo(value, digits);

@@ -10,8 +10,8 @@ import { suddenTiring } from '../../src/simulation/tiring.js';
 import { Scorecard, topicShare } from '../../src/simulation/scorecard.js';
 import { loadViewer } from '../../src/simulation/viewers.js';
 import { Watcher } from '../../src/simulation/watcher.js';
-import { CutMeter } from '../../src/station/simulate-cuts.js';
-import { runHeadless } from '../../src/station/simulate-screen.js';
+import { CutMeter } from '../../src/headless/cut-meter.js';
+import { runHeadless } from '../../src/headless/screen.js';
 import { animalLibrary, makeLibrary } from '../support/footage.js';
 
 const stare = { watch: () => ({ x: 0.2, y: 0.5, pupilMm: 4, confidence: 1 }) };

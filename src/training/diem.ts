@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { openTable } from '../files/table.js';
 import type { DataCredit } from '../lstm/card.js';
-import { isNumberRow, type PublishedFile, publishedEyes } from './training-published.js';
+import { isNumberRow, type PublishedFile, publishedEyes } from './published.js';
 
 const FILE_NAME = /^(?<viewer>.+?)\.asc_(?<order>\d+)_(?<clip>.+_(?<width>\d+)x(?<height>\d+))\.txt(\.gz)?$/i;
 const FPS = 30;

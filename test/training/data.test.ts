@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { locateHome } from '../../src/files/home.js';
-import { readTrainingData } from '../../src/station/training-data.js';
+import { readTrainingData } from '../../src/training/data.js';
 import { scratchFolder } from '../support/folders.js';
 
 function folderOf(files) {

@@ -5,7 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { openTable } from '../files/table.js';
 import type { DataCredit } from '../lstm/card.js';
-import { isNumberRow, type PublishedFile, publishedEyes } from './training-published.js';
+import { isNumberRow, type PublishedFile, publishedEyes } from './published.js';
 
 const FILE_NAME = /^(?<viewer>\d{3})_(?<clip>.+\.avi)\.txt(\.gz)?$/i;
 /** The published set-up: 47.5 cm wide, from 60 cm. */

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { constants, getPriority, setPriority } from 'node:os';
-import { loaderFlags } from '../files/loader-flags.js';
+import { loaderFlags } from './loader-flags.js';
+import { lowerPriority } from './priority.js';
 
 type Reply<Answer> = { answer: Answer } | { error: string };
 
@@ -37,7 +37,7 @@ export class Child<Question extends object, Answer> {
   /** Makes way for a playing stream. */
   lowerPriority(): void {
     const { pid } = this.process;
-    if (pid) setPriority(pid, Math.max(getPriority(pid), constants.priority.PRIORITY_BELOW_NORMAL));
+    if (pid) lowerPriority(pid);
   }
 
   async stop(): Promise<void> {

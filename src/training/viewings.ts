@@ -6,7 +6,7 @@ import type { EyeSample, PupilUnit, StreamInfo } from '../gaze/sample.js';
 import { type Fixation, STEPS_PER_S } from '../gaze/step.js';
 import { TimeQueue } from '../gaze/time-queue.js';
 import type { ClipRun, Viewing } from '../lstm/viewing.js';
-import { MedianPupilSteps } from './training-pupil-steps.js';
+import { MedianPupilSteps } from './pupil-steps.js';
 
 /** A silence this long ends a viewing, and so does a much shorter one between two clips. */
 const BREAK_S = 10;

@@ -4,7 +4,7 @@ import type { Table, TableRow } from '../files/table.js';
 import { type Entry, readerOf, warningList } from '../gaze/chunks.js';
 import type { Point, StreamInfo } from '../gaze/sample.js';
 import type { DataCredit } from '../lstm/card.js';
-import type { RecordedEyes } from './training-viewings.js';
+import type { RecordedEyes } from './viewings.js';
 
 export interface PublishedFile {
   viewer: string;

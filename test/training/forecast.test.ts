@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { locateHome } from '../../src/files/home.js';
-import { openGazeFile } from '../../src/station/gaze-file.js';
+import { openGazeFile } from '../../src/recordings/gaze-file.js';
 import { openForecaster } from '../../src/lstm/forecaster.js';
-import { writeForecasts } from '../../src/station/training-forecast.js';
-import { readViewings } from '../../src/station/training-viewings.js';
+import { writeForecasts } from '../../src/training/forecast.js';
+import { readViewings } from '../../src/training/viewings.js';
 import { scratchFolder } from '../support/folders.js';
 import { madeLight, madeViewing, writeGazeTable } from '../support/pupil-viewings.js';
 
