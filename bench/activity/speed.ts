@@ -13,7 +13,7 @@ import { GAZE_FORMS } from '../../src/analysis/activity/names.js';
 import { type GazeWindow, gazeWindows } from '../../src/analysis/activity/windows.js';
 import { writeStreamAtomically } from '../../src/files/atomic.js';
 import { withScratchFolder } from '../../src/files/scratch.js';
-import { openGazeFile } from '../../src/station/gaze-file.js';
+import { openGazeFile } from '../../src/recordings/gaze-file.js';
 import { deskGaze, gazeTable } from '../../test/support/desk-gaze.js';
 import { DATA, timed, timedFovea } from '../support.js';
 

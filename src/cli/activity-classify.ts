@@ -5,6 +5,7 @@ import type { GazeForm } from '../analysis/activity/names.js';
 import type { GazeWindow } from '../analysis/activity/windows.js';
 import { locateHome } from '../files/home.js';
 import type { GazeFile } from '../gaze/recording.js';
+import { percent } from '../text/numbers.js';
 import {
   addLlmOptions,
   describeUsage,
@@ -91,7 +92,7 @@ async function run(reference: string, flags: ClassifyFlags): Promise<void> {
   }
   const width = rows.reduce((most, { activity }) => Math.max(most, activity.length), 0);
   const lines = rows.map(({ startS, activity, probability, reason }) => {
-    const share = probability === null ? '' : `${Math.round(100 * probability)}%`;
+    const share = probability === null ? '' : percent(probability);
     return `${startS.toFixed(1).padStart(7)} s  ${activity.padEnd(width)} ${share.padStart(4)}  ${reason}`;
   });
   printResult(

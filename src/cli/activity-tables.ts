@@ -1,6 +1,7 @@
 import type { ActivityEvaluation } from '../analysis/activity/evaluate.js';
 import type { Experiment } from '../analysis/activity/llm/experiment.js';
 import type { Score } from '../analysis/activity/score.js';
+import { finePercent } from '../text/numbers.js';
 
 export function describeEvaluation({ people, classes, chance, byWindow, llm }: ActivityEvaluation): string {
   const rows = byWindow.map((score) => {
@@ -9,11 +10,11 @@ export function describeEvaluation({ people, classes, chance, byWindow, llm }: A
       `${score.windowS} s`,
       ...scoreCells(score),
       score.windowsLeftOut,
-      `${percent(worst.accuracy)} (${worst.person})`,
+      `${finePercent(worst.accuracy)} (${worst.person})`,
     ];
   });
   return [
-    `The local classifier, leaving out each of ${people} people. ${classes.length} activities, so chance is ${percent(chance)}.`,
+    `The local classifier, leaving out each of ${people} people. ${classes.length} activities, so chance is ${finePercent(chance)}.`,
     table([['Window', 'Accuracy', '95% interval', 'Windows', 'Too little gaze', 'Worst person'], ...rows]),
     ...byWindow.map((score) => confusionTable(`Local, ${score.windowS} s`, score)),
     ...(llm ? describeExperiment(llm) : []),
@@ -26,7 +27,7 @@ function describeExperiment({ model, examplePeople, conditions }: Experiment): s
   const rows = conditions.map((condition) => [
     titleOf(condition),
     ...scoreCells(condition),
-    percent(condition.localAccuracy),
+    finePercent(condition.localAccuracy),
     condition.refused + condition.invalid,
     ...[condition.inputTokens, condition.outputTokens].map((tokens) =>
       tokens === null ? '?' : Math.round(tokens / condition.answers),
@@ -43,17 +44,13 @@ function describeExperiment({ model, examplePeople, conditions }: Experiment): s
 }
 
 function scoreCells({ accuracy, interval: { low, high }, windows }: Score): (string | number)[] {
-  return [percent(accuracy), `${Math.round(100 * low!)}–${Math.round(100 * high!)}%`, windows];
+  return [finePercent(accuracy), `${Math.round(100 * low!)}–${Math.round(100 * high!)}%`, windows];
 }
 
 function confusionTable(title: string, { confusion }: Score): string {
   const rows = Object.entries(confusion);
   const counts = rows.map(([name, row]) => [name, ...Object.values(row)]);
   return `${title}\n${table([['true \\ labelled', ...Object.keys(rows[0]![1])], ...counts])}`;
-}
-
-function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
 }
 
 function table(rows: (string | number)[][]): string {

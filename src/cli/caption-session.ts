@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { constants, getPriority, setPriority } from 'node:os';
 import type { CaptionedMoment } from '../analysis/captions/store.js';
 import { type Home, locateHome } from '../files/home.js';
 import { loaderFlags } from '../files/loader-flags.js';
+import { lowerPriority } from '../files/priority.js';
+import { clock } from '../text/numbers.js';
+import { oneLine } from '../text/one-line.js';
 import { type CaptionFlags, modelOptions } from './caption-options.js';
 import { printResult, tell } from './command.js';
 import { startProgress } from './progress.js';
@@ -23,8 +25,7 @@ export async function captionSessionCommand(reference: string, flags: CaptionFla
   if (flags.background) return detach(session, home, flags);
 
   const { captionSession } = await import('../analysis/captions/caption-session.js');
-  // A stream may be playing on this machine.
-  setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  lowerPriority();
   const { options, stopDownload } = modelOptions(flags, 0.5);
   const progress = startProgress('Captioning');
   const result = await captionSession(session, {
@@ -51,14 +52,10 @@ export async function captionSessionCommand(reference: string, flags: CaptionFla
   if (result.otherwiseMade > 0)
     tell(`Kept ${result.otherwiseMade} caption(s) that other settings chose. --again replaces them.`);
   const summary = `${result.captions.length} caption(s), ${result.made} of them new. "fovea search" finds them.`;
-  printResult(flags, result, [...(await captionLines(result.captions)), summary].join('\n'));
+  printResult(flags, result, [...captionLines(result.captions), summary].join('\n'));
 }
 
-export async function captionLines(moments: readonly CaptionedMoment[]): Promise<string[]> {
-  const [{ clock }, { oneLine }] = await Promise.all([
-    import('../study/report/words.js'),
-    import('../analysis/captions/candidates.js'),
-  ]);
+export function captionLines(moments: readonly CaptionedMoment[]): string[] {
   return moments.map(
     ({ timeS, text, supported, title }) =>
       `${clock(timeS).padStart(7)}  ${oneLine(`${text}${supported ? '' : ' [unsure]'} (${title})`)}`,
@@ -73,7 +70,7 @@ async function showStatus(session: string, home: Home, flags: CaptionFlags): Pro
   const [status, captions] = [captionStatus(session, home), sessionCaptions(session, home)];
   const { done, planned, running, problem } = status;
   const summary = `${done}${planned === null ? '' : ` of ${planned}`} captioned${running ? ', and going on' : ''}.`;
-  const lines = [...(await captionLines(captions)), summary, ...(problem ? [problem] : [])];
+  const lines = [...captionLines(captions), summary, ...(problem ? [problem] : [])];
   printResult(flags, { session, ...status, captions }, lines.join('\n'));
 }
 

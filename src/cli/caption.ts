@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { DEFAULT_FRAMES, DEFAULT_VIEW, MOST_FRAMES, VIEW_STYLES } from '../analysis/captions/settings.js';
 import { locateHome } from '../files/home.js';
 import { namesSession } from '../session/catalogue.js';
+import { fixed, signed } from '../text/numbers.js';
 import { registerEvaluate } from './caption-evaluate.js';
 import { addEmbedderOption, type CaptionFlags, modelOptions } from './caption-options.js';
 import { captionSessionCommand } from './caption-session.js';
@@ -11,6 +12,7 @@ import { startProgress } from './progress.js';
 
 const FILE_FLAGS = ['gaze', 'plot', 'frames', 'startS', 'clip', 'surface', 'scene', 'widthDeg', 'heightDeg'];
 const SESSION_FLAGS = ['background', 'again', 'status', 'embedder'];
+const nats = signed(fixed(2, '', '-'));
 
 export function register(program: Command): void {
   const command = addCommand(
@@ -108,11 +110,10 @@ async function captionFile(path: string, flags: CaptionFlags): Promise<void> {
     await noteIfSession(gazeFile, [flags.plot], flags);
   }
 
-  const { signed } = await import('../plots/caption-plot.js');
   const lines = captions.map(({ text, score, support, demoted }) =>
     [
-      signed(score).padStart(7),
-      signed(support).padStart(7),
+      nats(score).padStart(7),
+      nats(support).padStart(7),
       text + (demoted ? `  [demoted: ${demoted}]` : ''),
     ].join('  '),
   );

@@ -31,7 +31,7 @@ async function run(words: string[], flags: Flags): Promise<void> {
   const { limit, session: sessions, participant } = flags;
   const query = words.join(' ');
   const hits = await searchMoments(query, { ...options, limit, sessions, participant }).finally(stopDownload);
-  const lines = (await captionLines(hits)).map((line, at) => {
+  const lines = captionLines(hits).map((line, at) => {
     const { similarity, session, participant } = hits[at]!;
     return [similarity.toFixed(2), session, participant, line].filter(Boolean).join('  ');
   });

@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { rollup } from 'd3-array';
-import { type GazeFileOptions, openGazeFile } from '../../station/gaze-file.js';
+import { type GazeFileOptions, openGazeFile } from '../../recordings/gaze-file.js';
 import { checkClassNames } from './label.js';
 import { type GazeTrack, readGazeTrack } from './windows.js';
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { readText } from '../../files/text-file.js';
+import { oneLine } from '../../text/one-line.js';
 
 export const MOST_CANDIDATES = 200;
 export const LONGEST_CAPTION = 500;
@@ -20,7 +21,7 @@ export function readCandidates(path: string): string[] {
 
 /** Each caption once, on one line, without blank ones. Refuses a list that is empty or too long. */
 export function tidyCandidates(texts: readonly string[], source = 'The list of candidates'): string[] {
-  const captions = [...new Set(texts.map(oneLine))].filter(hasWord);
+  const captions = [...new Set(texts.map(tidyCaption))].filter(hasWord);
   if (captions.length === 0)
     throw new Error(`${source} holds no caption. Give one a line, or none for the model to propose its own.`);
   if (captions.length > MOST_CANDIDATES)
@@ -33,10 +34,7 @@ export function tidyCandidates(texts: readonly string[], source = 'The list of c
 
 export const hasWord = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
-/** Control characters become spaces too, so that no caption can steer a terminal. */
-export function oneLine(text: string): string {
-  return stripVTControlCharacters(text)
-    .normalize()
-    .replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ')
-    .trim();
+/** Without the colours of text that was copied from a terminal. */
+export function tidyCaption(text: string): string {
+  return oneLine(stripVTControlCharacters(text).normalize());
 }

@@ -1,5 +1,5 @@
 import type { GazeFileOptions } from '../../gaze/recording.js';
-import { openGaze } from '../../station/open-gaze.js';
+import { openGaze } from '../../recordings/open-gaze.js';
 import { Captioner, type CaptionerOptions } from './captioner.js';
 import { type EvaluationCase, readCases } from './cases.js';
 import { readSights, type SightOptions } from './read-sights.js';

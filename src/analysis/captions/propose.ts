@@ -1,5 +1,5 @@
 import type { EncodedPicture, VisionLanguageModel } from '../../models/vision-language.js';
-import { hasWord, oneLine } from './candidates.js';
+import { hasWord, tidyCaption } from './candidates.js';
 
 const REQUESTS = ['Write a short caption.', 'Describe this image in one sentence.'];
 const MOST_TOKENS = 24;
@@ -21,7 +21,7 @@ export async function proposeCaptions(
 
 /** An answer that was cut short loses its unfinished clause. */
 export function firstSentence({ text, isComplete }: { text: string; isComplete: boolean }): string {
-  const line = oneLine(text);
+  const line = tidyCaption(text);
   const sentence = /^.*?[.!?](?= |$)/.exec(line)?.[0];
   if (sentence) return sentence;
   return `${isComplete ? line : line.replace(/,[^,]*$| \S*$/, '').replace(DANGLING_WORDS, '')}.`;

@@ -4,7 +4,7 @@ import type { ModelOptions } from '../../models/model-choice.js';
 import { SentenceEmbedder } from '../../models/sentence-embedder.js';
 import { findSession, sessionIds } from '../../session/catalogue.js';
 import { readSession } from '../../session/reader.js';
-import { hasWord, LONGEST_CAPTION, oneLine } from './candidates.js';
+import { hasWord, LONGEST_CAPTION, tidyCaption } from './candidates.js';
 import { DEFAULT_HITS, MOST_HITS } from './settings.js';
 import { type CaptionedMoment, CaptionStore, explained } from './store.js';
 
@@ -49,7 +49,7 @@ export class MomentSearch {
   async find(text: string, options: SearchOptions = {}): Promise<Hit[]> {
     const { home } = this.options;
     const { limit = DEFAULT_HITS } = options;
-    const query = oneLine(text);
+    const query = tidyCaption(text);
     if (!hasWord(query)) throw new Error('Say what to look for, such as "tiger in the snow".');
     if (query.length > LONGEST_CAPTION)
       throw new Error(`A search may have at most ${LONGEST_CAPTION} characters.`);

@@ -1,5 +1,9 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -11,6 +15,7 @@ import { Endpoint } from '../../../src/analysis/activity/llm/endpoint.js';
 import { casesOf } from '../../../src/analysis/activity/llm/examples.js';
 import { runExperiment } from '../../../src/analysis/activity/llm/experiment.js';
 import { keyFor } from '../../../src/cli/activity-llm.js';
+import { isLoopback } from '../../../src/models/web-fetch.js';
 import { completion, saying, startChatServer } from '../../support/chat-server.js';
 import { scratchFolder } from '../../support/folders.js';
 import { simulatedPeople, stays, windowOf } from './gaze.js';
@@ -209,6 +214,14 @@ describe('faults', () => {
     );
   });
 
+  it('asks again for the model of a server that was down', async () => {
+    const models = [];
+    const { ask } = await serve(() => saying('read'), { models });
+    await expect(ask()).rejects.toThrow('lists 0 models');
+    models.push('loaded');
+    expect(await ask()).toMatchObject([{ activity: 'read' }]);
+  });
+
   it('stops after three in a row, and resumes from the cache', async () => {
     let isDown = true;
     const { ask, requests } = await serve((_, number) =>
@@ -232,6 +245,41 @@ describe('faults', () => {
     expect(await ask(1, { cacheFolder })).toMatchObject([{ activity: 'read', isCached: false }]);
     rewrite('{"version": 2}');
     await expect(ask(1, { cacheFolder })).rejects.toThrow(/a newer Fovea/);
+  });
+});
+
+describe('a proxy', () => {
+  const useProxy = (url) => {
+    for (const name of ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY']) vi.stubEnv(name, url);
+    for (const name of ['no_proxy', 'NO_PROXY']) vi.stubEnv(name, '');
+  };
+  const askAt = (url) =>
+    askModel(windows.slice(0, 1), { endpoint: new Endpoint({ url, retries: 0 }), classes, form: 'text-raw' });
+
+  it('carries requests to another machine, and never those to this one', async () => {
+    const { url } = await serve(() => saying('read'));
+    const tunnels = new Set();
+    const proxy = createServer().on('connect', (request, socket) => {
+      tunnels.add(request.url);
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      pipeline(socket, connect(Number(new URL(url).port), '127.0.0.1'), socket, () => {});
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void proxy.close());
+    useProxy(`http://127.0.0.1:${proxy.address()['port']}`);
+    for (const address of [url, 'http://model.invalid:8080/v1'])
+      expect(await askAt(address)).toMatchObject([{ activity: 'read' }]);
+    expect([...tunnels]).toEqual(['model.invalid:8080']);
+
+    useProxy('http://me:secret@');
+    expect(await askAt(url)).toMatchObject([{ activity: 'read' }]);
+    await expect(askAt('http://model.invalid:8080/v1')).rejects.toThrow(/^(?!.*secret).*HTTPS_PROXY must be/);
+  });
+
+  it('knows this machine however it is spelled', () => {
+    const own = ['LOCALHOST', 'a.localhost', '127.1', '127.8.0.2', '0.0.0.0', '[::1]', '[::ffff:127.0.0.1]'];
+    const hosts = [...own, 'localhost.invalid', '127.0.0.1.invalid', 'notlocalhost'];
+    expect(hosts.filter((host) => isLoopback(`http://${host}:80/v1`))).toEqual(own);
   });
 });
 

@@ -5,7 +5,7 @@ import { readCandidates } from '../../../src/analysis/captions/candidates.js';
 import { readCases } from '../../../src/analysis/captions/cases.js';
 import { readSights } from '../../../src/analysis/captions/read-sights.js';
 import { savePng } from '../../../src/media/png.js';
-import { openGazeFile } from '../../../src/station/gaze-file.js';
+import { openGazeFile } from '../../../src/recordings/gaze-file.js';
 import { scratchFolder } from '../../support/folders.js';
 import { flat, makeVideo } from '../../support/videos.js';
 

@@ -1,6 +1,7 @@
+import { oneLine } from '../../../text/one-line.js';
 import { UNKNOWN } from '../label.js';
 import { type ActivityClass, sameName } from './classes.js';
-import { type Completion, oneLine } from './endpoint.js';
+import { type Completion, MOST_QUOTED_CHARACTERS } from './endpoint.js';
 
 const MOST_REASON_CHARACTERS = 1000;
 
@@ -14,7 +15,11 @@ export interface Verdict {
 /** Takes the answer's two fields, also from inside a code fence or prose, or if the reason was cut short. */
 export function readAnswer({ text, refusal }: Completion, classes: readonly ActivityClass[]): Verdict {
   if (refusal)
-    return { activity: UNKNOWN, reason: `The model refused: ${oneLine(refusal)}`, outcome: 'refused' };
+    return {
+      activity: UNKNOWN,
+      reason: `The model refused: ${oneLine(refusal, MOST_QUOTED_CHARACTERS)}`,
+      outcome: 'refused',
+    };
   // What a reasoning model tried out aloud is not its answer.
   const answer = text.split('</think>').at(-1)!;
   const said = field(answer, 'predicted_activity') ?? answer.trim().replace(/\.$/, '');

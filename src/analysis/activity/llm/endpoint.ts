@@ -1,5 +1,6 @@
-import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
+import type OpenAI from 'openai';
 import { z } from 'zod';
+import { oneLine } from '../../../text/one-line.js';
 import type { Prompt } from './prompt.js';
 import { guardedFetch } from './transport.js';
 
@@ -29,6 +30,10 @@ export interface Completion {
 /** One that may pass, so that other windows are worth asking about. */
 export class PassingFault extends Error {}
 
+/** Of a server's words, in a message. */
+export const MOST_QUOTED_CHARACTERS = 300;
+const DEFAULT_TIMEOUT_S = 120;
+
 const count = z.number().min(0);
 const completionSchema = z.object({
   choices: z
@@ -51,13 +56,13 @@ const ADVICE: Record<number, string> = {
 export class Endpoint {
   readonly url: string;
   readonly host: string;
-  private readonly client: OpenAI;
   private model: Promise<string> | undefined;
   private takesSchema = true;
   readonly #options: EndpointOptions;
+  #client: OpenAI | undefined;
 
   constructor(options: EndpointOptions) {
-    const { key, timeoutS = 120, retries = 4 } = (this.#options = options);
+    const { key } = (this.#options = options);
     const address = URL.canParse(options.url) ? new URL(options.url) : null;
     // These messages leave the address out, since a key may have been typed into it.
     if (!address || !/^https?:$/.test(address.protocol))
@@ -70,20 +75,15 @@ export class Endpoint {
       throw new Error('The key holds a space or another character that no key has.');
     this.host = address.host;
     this.url = address.origin + address.pathname.replace(/(\/chat\/completions)?\/*$/, '');
-    this.client = new OpenAI({
-      baseURL: this.url,
-      apiKey: 'set by the fetch below',
-      adminAPIKey: null,
-      webhookSecret: null,
-      fetch: guardedFetch(key),
-      timeout: Math.ceil(1000 * timeoutS),
-      maxRetries: retries,
-      logLevel: 'off',
-    });
   }
 
   modelName(): Promise<string> {
-    return (this.model ??= this.#options.model ? Promise.resolve(this.#options.model) : this.onlyModel());
+    if (this.#options.model) return Promise.resolve(this.#options.model);
+    return (this.model ??= this.onlyModel().catch((error: unknown) => {
+      // A server that was down may be up at the next call.
+      this.model = undefined;
+      throw error;
+    }));
   }
 
   /** All that the answer to a prompt depends on. */
@@ -100,9 +100,10 @@ export class Endpoint {
   async ask(prompt: Prompt, signal?: AbortSignal): Promise<Completion> {
     const request = await this.requestFor(prompt);
     if (!this.takesSchema) delete request.response_format;
+    const [client, { APIError }] = await Promise.all([this.client(), import('openai')]);
     let answer: unknown;
     try {
-      answer = await this.client.chat.completions.create(request, { signal });
+      answer = await client.chat.completions.create(request, { signal });
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof APIError && [400, 422].includes(error.status)) {
@@ -114,7 +115,7 @@ export class Endpoint {
           return this.ask(prompt, signal);
         }
       }
-      throw this.explain(error);
+      throw await this.explain(error);
     }
     const { data } = completionSchema.safeParse(answer);
     if (!data) throw new PassingFault(`${this.host} did not answer with a chat completion.${ADVICE[404]}`);
@@ -126,27 +127,51 @@ export class Endpoint {
     };
   }
 
+  /** Loaded at the first request, since most programs that import Fovea make none. */
+  private async client(): Promise<OpenAI> {
+    const { key, timeoutS = DEFAULT_TIMEOUT_S, retries = 4 } = this.#options;
+    const { OpenAI } = await import('openai');
+    return (this.#client ??= new OpenAI({
+      baseURL: this.url,
+      apiKey: 'set by the fetch below',
+      adminAPIKey: null,
+      webhookSecret: null,
+      fetch: guardedFetch(key),
+      timeout: Math.ceil(1000 * timeoutS),
+      maxRetries: retries,
+      logLevel: 'off',
+    }));
+  }
+
   private async onlyModel(): Promise<string> {
-    const { data } = await this.client.models
+    const { data } = await (
+      await this.client()
+    ).models
       .list()
-      .catch((error: unknown) => Promise.reject(this.explain(error)));
-    const names = data.map(({ id }) => this.withoutKey(String(id)));
+      .catch(async (error: unknown) => Promise.reject(await this.explain(error)));
+    const names = data.map(({ id }) => oneLine(this.withoutKey(String(id))));
     if (names.length === 1) return names[0]!;
-    const some = names.length > 0 ? `, such as ${oneLine(names.slice(0, 5).join(', '))}` : '';
+    const some =
+      names.length > 0 ? `, such as ${oneLine(names.slice(0, 5).join(', '), MOST_QUOTED_CHARACTERS)}` : '';
     throw new Error(`${this.host} lists ${names.length} models${some}. Choose one with --llm-model.`);
   }
 
   /** The client's own error is not kept as the cause: a server may quote the key in it. */
-  private explain(error: unknown): Error {
+  private async explain(error: unknown): Promise<Error> {
+    const { APIConnectionError, APIConnectionTimeoutError, APIError } = await import('openai');
     const { host } = this;
     if (error instanceof APIConnectionTimeoutError)
-      return new PassingFault(`${host} did not answer within ${this.client.timeout / 1000} s.`);
+      return new PassingFault(
+        `${host} did not answer within ${this.#options.timeoutS ?? DEFAULT_TIMEOUT_S} s.`,
+      );
     if (error instanceof APIConnectionError) {
-      const code = (error.cause as { cause?: { code?: string } } | undefined)?.cause?.code;
-      return new PassingFault(`${host} could not be reached (${code ?? 'no connection'}).`);
+      const { code, message } = ((error.cause as Error | undefined)?.cause ?? {}) as NodeJS.ErrnoException;
+      return new PassingFault(
+        `${host} could not be reached (${oneLine(message || code || 'no connection')}).`,
+      );
     }
     if (!(error instanceof APIError)) return new PassingFault(`${host} sent an answer that cannot be read.`);
-    const words = oneLine(this.withoutKey(error.message)).replace(/\.$/, '');
+    const words = oneLine(this.withoutKey(error.message), MOST_QUOTED_CHARACTERS).replace(/\.$/, '');
     if (error.code === 'fovea') return new Error(`${host} cannot be used: ${words.replace(/^\d+ /, '')}.`);
     const mayPass = [408, 409, 429].includes(error.status) || error.status >= 500;
     return new (mayPass ? PassingFault : Error)(`${host} answered ${words}.${ADVICE[error.status] ?? ''}`);
@@ -157,10 +182,4 @@ export class Endpoint {
     // A local server's stand-in for a key may be a letter or a common word, and is no secret.
     return key && key.length >= 6 ? text.replaceAll(key, '[key]') : text;
   }
-}
-
-/** A server's words, made safe to print. */
-export function oneLine(text: string, mostCharacters = 300): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  return line.length > mostCharacters ? `${line.slice(0, mostCharacters)}…` : line;
 }

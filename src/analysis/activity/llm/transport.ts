@@ -1,6 +1,7 @@
+import { webFetch } from '../../../models/web-fetch.js';
+
 const MOST_ANSWER_BYTES = 4e6;
 const LONGEST_WAIT_S = 120;
-const LOCATION = 'redirects elsewhere, which Fovea does not follow. Name the final address';
 
 /**
  * The client's way out. Only these headers leave, whatever the client found in the environment for OpenAI, and no
@@ -13,7 +14,7 @@ export function guardedFetch(key: string | undefined): typeof fetch {
     ...(key && { authorization: `Bearer ${key}` }),
   };
   return async (url, init) => {
-    const response = await fetch(url, { ...init, headers, redirect: 'manual' });
+    const response = await webFetch(String(url), { ...init, headers, redirect: 'manual' });
     const { status } = response;
     const chunks: Uint8Array[] = [];
     let size = 0;
@@ -21,7 +22,8 @@ export function guardedFetch(key: string | undefined): typeof fetch {
       if ((size += chunk.length) > MOST_ANSWER_BYTES) return refusal('its answer is over 4 MB');
       chunks.push(chunk);
     }
-    if (status >= 300 && status < 400) return refusal(`it ${LOCATION}`);
+    if (status >= 300 && status < 400)
+      return refusal('it redirects elsewhere, which Fovea does not follow. Name the final address');
     const passed = new Headers(response.headers);
     // The client would wait for as long as it is told to.
     if (askedWaitS(passed) > LONGEST_WAIT_S) passed.set('x-should-retry', 'false');

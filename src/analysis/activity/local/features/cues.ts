@@ -1,4 +1,5 @@
 // The features that can be put into words. A label's reason is made from them.
+import { percent } from '../../../../text/numbers.js';
 import { LENGTH, RATE_HZ, SIGNAL_S } from '../signal.js';
 import { driftOf, type Jump, staysOf, turnsOf } from './saccades.js';
 import { at, TINY, type Views } from './views.js';
@@ -8,7 +9,6 @@ export interface Cue {
   show(value: number): string;
 }
 
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
 const tenths = (value: number): string => String(+value.toFixed(1));
 
 /** In the order of `addCues`. */
