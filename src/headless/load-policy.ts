@@ -2,10 +2,13 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Home } from '../files/home.js';
 import { type Policy, POLICY_NAMES } from '../queue/policy.js';
-
 import type { SequenceItem, Settings } from '../queue/settings.js';
 import { importDefault } from '../simulation/user-module.js';
 import { playedSequence } from '../recordings/played-sequence.js';
+
+export function isBuiltInPolicy(name: string): boolean {
+  return POLICY_NAMES.some((known) => known === name);
+}
 
 export interface LoadedPolicy {
   settings: Partial<Settings>;
@@ -21,7 +24,7 @@ export async function loadPolicy(text: string, home: Home): Promise<LoadedPolicy
       settings: { policy: 'yoked', sequence: await yokedSequence(text.trim().slice('yoked:'.length), home) },
     };
   }
-  if (POLICY_NAMES.some((known) => known === name)) return { settings: { policy: name } };
+  if (isBuiltInPolicy(name)) return { settings: { policy: name } };
   if (!existsSync(text)) {
     const names = POLICY_NAMES.map((known) => (known === 'yoked' ? 'yoked:<session id>' : known));
     throw new Error(

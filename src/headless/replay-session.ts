@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Engine, ENGINE_VERSION } from '../engine/engine.js';
-import type { Cut, EngineInput, EngineOutput } from '../engine/messages.js';
+import { footageAsLogged, type LoggedInput } from '../engine/lost-footage.js';
+import type { Cut, EngineOutput } from '../engine/messages.js';
 import type { Home } from '../files/home.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
 import { Library } from '../library/library.js';
 import { isInside } from '../library/scan.js';
 import type { Forecaster } from '../lstm/forecaster.js';
-import { POLICY_NAMES } from '../queue/policy.js';
 import { SessionReader } from '../session/reader.js';
 import { type EngineChoices, resolveChoices } from './engine-choices.js';
-import { loadPolicy } from './load-policy.js';
+import { isBuiltInPolicy, loadPolicy } from './load-policy.js';
 import { type Difference, firstDecisionDifference } from './run-difference.js';
 import { decisionOf, type Run, RunLog } from './run-log.js';
 
@@ -58,8 +58,12 @@ export async function replaySession(
     const logged = session.cuts();
     const choices = await choicesFor(session, options);
     if (model) forecaster = await (await import('../lstm/forecaster.js')).openForecaster(model, home);
+    let input: LoggedInput;
     const engine = new Engine({
-      footage: (hash) => library.footage(hash),
+      footage: footageAsLogged(
+        (hash) => library.footage(hash),
+        () => input.losses,
+      ),
       policy: choices.policy,
       follow: rescored ? logged : undefined,
     });
@@ -75,8 +79,7 @@ export async function replaySession(
       else if (output.type === 'forecast-request') request = output.request;
     };
 
-    for (const loggedInput of session.inputs()) {
-      let input: EngineInput = loggedInput;
+    for (input of session.inputs()) {
       if (input.type === 'start') input = { ...input, seed: log.run.seed, settings: choices.settings };
       // The other model answers at the moment when the logged one did.
       if (input.type === 'forecast' && forecaster && request)
@@ -124,7 +127,7 @@ async function choicesFor(
     start?.type === 'start' ? start.settings : undefined,
   );
   const name = choices.settings.policy;
-  if (choices.policy || POLICY_NAMES.some((known) => known === name)) return choices;
+  if (choices.policy || isBuiltInPolicy(name)) return choices;
   // A session from someone else must not run code that it names.
   if (!isInside(session.path, options.home.sessions)) {
     throw new Error(`This session used the policy module ${name}. To run that code, name it with --policy.`);

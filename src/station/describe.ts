@@ -23,7 +23,6 @@ export function describeStation(facts: StationFacts): StationState {
   const { feed, session, desk, eyes, next, last, programme } = facts;
   const clips = session?.plan.clips ?? feed.clips;
   const broken = clips.filter(({ id }) => session?.brokenClips.has(id));
-
   const isEmpty = clips.length === 0 && feed.isSettled && !feed.progress;
   return {
     stream: eyes.current.info,
@@ -102,5 +101,5 @@ function brokenAlarm(clips: Clip[]): string {
   const named = clips.slice(0, NAMED_CLIPS);
   const more = clips.length > NAMED_CLIPS ? ` and ${clips.length - NAMED_CLIPS} more` : '';
   const files = [...new Set(named.map(({ hash }) => `footage/${hash}.mp4`))].join(', ');
-  return `The browser could not play ${named.map(({ title }) => title).join(', ')}${more}. Delete ${files} in Fovea's home, and run "fovea ingest" again.`;
+  return `Fovea could not play ${named.map(({ title }) => title).join(', ')}${more}, whose files are missing or damaged. Delete ${files} in Fovea's home, and run "fovea ingest" again.`;
 }

@@ -1,7 +1,6 @@
 import { type EyeSample, MIN_CONFIDENCE, type Point } from '../gaze/sample.js';
 import type { LiveSession } from './live-session.js';
 import { PointerSource } from './sources/pointer.js';
-
 import type { LiveSource } from './sources/source.js';
 
 const GAZE_EVERY_S = 1 / 60;
@@ -50,7 +49,6 @@ export class EyeSwitch {
   /** True if the pointer has just taken over. */
   point(at: Point | null, deliberate: boolean): boolean {
     const { current } = this;
-
     const takesOver = at !== null && deliberate && current.yields === true;
     if (takesOver) this.switchTo(new PointerSource());
     if (this.current instanceof PointerSource) this.current.moveTo(at);

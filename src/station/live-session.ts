@@ -1,16 +1,18 @@
 import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { Engine } from '../engine/engine.js';
+import { type FootageLoss, tolerantFootage } from '../engine/lost-footage.js';
 import type { Command, EngineInput, EngineOutput, Outlook } from '../engine/messages.js';
 import type { Home } from '../files/home.js';
 import type { Clip, FootageLookup } from '../fvid/footage.js';
 import { EYE_LAG_S } from '../gaze/eye-stream.js';
 import type { EyeSample, StreamInfo } from '../gaze/sample.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
+import { fvidPath } from '../library/store.js';
 import { Playhead } from './playhead.js';
 import type { SessionPlan } from './programme.js';
 import { Script } from './script.js';
 import { SessionRecord } from './session-record.js';
-
 import type { LiveSource } from './sources/source.js';
 import type { RecentGaze, ScreenReport, SessionEnd } from './state.js';
 
@@ -39,13 +41,16 @@ export class LiveSession {
   readonly playhead: Playhead;
   readonly script: Script | null;
   readonly bannedIds = new Set<string>();
-  /** What the player could not play, by id. The library drops a clip whose file has gone, so they are kept whole. */
+  /** What could not be read or played, by id. The library drops a clip whose file has gone, so they are kept whole. */
   readonly brokenClips = new Map<string, Clip>();
   topics: string[] = [];
   outlook: Outlook | null = null;
   paused = false;
   private readonly originS: number;
   private readonly engine: Engine;
+  private readonly offeredClips = new Map<string, Clip>();
+  /** Met by the step that is running. */
+  private readonly losses: FootageLoss[] = [];
   private waitingSamples: EyeSample[] = [];
   private stream: StreamInfo | null = null;
   private streamSinceS = 0;
@@ -60,9 +65,11 @@ export class LiveSession {
     private readonly options: LiveSessionOptions,
   ) {
     this.originS = options.clockS();
-    this.engine = new Engine({ footage: options.footage, policy: plan.policy });
+    const footage = tolerantFootage(options.footage, (loss) => this.losses.push(loss));
+    this.engine = new Engine({ footage, policy: plan.policy });
     this.record = new SessionRecord(options.home, options.onAlarm);
-    this.playhead = new Playhead(options.footage);
+    // Its own, since a loss between two steps would be in no log.
+    this.playhead = new Playhead(tolerantFootage(options.footage));
     const clipIds = plan.clips?.map(({ id }) => id) ?? [];
     this.script =
       plan.script &&
@@ -79,7 +86,7 @@ export class LiveSession {
     this.topics = [...new Set(clips.map(({ topic }) => topic))].sort();
     this.feed({ type: 'start', seed, settings, profile });
     this.setStream(stream);
-    this.feed({ type: 'library', added: clips, removedIds: [] });
+    this.changeLibrary(clips, []);
     this.tick();
   }
 
@@ -140,11 +147,21 @@ export class LiveSession {
     this.feed({ type: 'command', command });
   }
 
+  /** The engine never hears of a clip whose .fvid cannot be opened, so a replay needs no such file. */
+  changeLibrary(offered: Clip[], removedIds: string[]): void {
+    for (const id of removedIds) this.offeredClips.delete(id);
+    for (const clip of offered) {
+      if (this.canOpen(clip)) this.offeredClips.set(clip.id, clip);
+      else this.markBroken(clip);
+    }
+    const added = offered.filter(({ id }) => this.offeredClips.has(id));
+    this.feed({ type: 'library', added, removedIds });
+  }
+
   dropSegment(segmentIndex: number): void {
     const clip = this.playhead.clipOf(segmentIndex);
     if (!clip) return;
-    this.brokenClips.set(clip.id, clip);
-    this.script?.clipBroke();
+    this.markBroken(clip);
     this.feed({ type: 'unplayable', segmentIndex });
   }
 
@@ -172,7 +189,13 @@ export class LiveSession {
     this.record.saveProfile(() => this.engine.profile());
   }
 
-  feed(input: EngineInput): void {
+  end(): void {
+    this.ended = true;
+    this.record.saveProfile(() => this.engine.profile());
+    this.record.finish();
+  }
+
+  private feed(input: EngineInput): void {
     const samples = this.waitingSamples;
     this.waitingSamples = [];
     if (samples.length > 0) {
@@ -180,12 +203,6 @@ export class LiveSession {
       this.step({ type: 'samples', samples });
     }
     this.step(input);
-  }
-
-  end(): void {
-    this.ended = true;
-    this.record.saveProfile(() => this.engine.profile());
-    this.record.finish();
   }
 
   private step(input: EngineInput): void {
@@ -197,13 +214,42 @@ export class LiveSession {
       this.ended = true;
       return this.options.onFailure(error as Error);
     }
-    this.record.log(input, outputs);
+    const losses = this.losses.splice(0);
+    this.record.log(losses.length > 0 ? { ...input, losses } : input, outputs);
     for (const output of outputs) {
       if (output.type === 'cut') this.playhead.add(output);
       else if (output.type === 'outlook') this.outlook = output;
       else if (output.type === 'forecast-request') this.requestForecast(output.request);
       this.options.onOutput(output);
     }
+    for (const { hash } of losses) this.dropFootage(hash);
+  }
+
+  private canOpen({ id, hash }: Clip): boolean {
+    try {
+      // The library remembers footage whose file has since gone.
+      statSync(fvidPath(this.options.home.footage, hash));
+      this.options.footage(hash);
+      return !this.brokenClips.has(id);
+    } catch {
+      return false;
+    }
+  }
+
+  private dropFootage(hash: string): void {
+    const clips = [...this.offeredClips.values()].filter((clip) => clip.hash === hash);
+    for (const clip of clips) this.markBroken(clip);
+    this.feed({ type: 'library', added: [], removedIds: clips.map(({ id }) => id) });
+    // What is on screen gets a smooth cut, and what is still to come never appears.
+    const { segments, streamS } = this.playhead;
+    const coming = segments.all().find((segment) => segment.hash === hash && segment.streamStartS >= streamS);
+    if (coming) this.dropSegment(coming.index);
+  }
+
+  private markBroken(clip: Clip): void {
+    this.offeredClips.delete(clip.id);
+    this.brokenClips.set(clip.id, clip);
+    this.script?.clipBroke();
   }
 
   private requestForecast(request: ForecastRequest): void {

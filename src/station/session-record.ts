@@ -1,5 +1,6 @@
 import { ENGINE_VERSION } from '../engine/engine.js';
-import type { EngineInput, EngineOutput } from '../engine/messages.js';
+import type { LoggedInput } from '../engine/lost-footage.js';
+import type { EngineOutput } from '../engine/messages.js';
 import type { Home } from '../files/home.js';
 import type { ViewerProfile } from '../interest/profile.js';
 import type { SessionNote } from '../session/format.js';
@@ -70,7 +71,7 @@ export class SessionRecord {
     }
   }
 
-  log(input: EngineInput, outputs: readonly EngineOutput[]): void {
+  log(input: LoggedInput, outputs: readonly EngineOutput[]): void {
     this.write(() => this.writer?.log(input, outputs));
   }
 

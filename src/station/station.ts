@@ -1,6 +1,5 @@
 import { EventEmitter } from 'node:events';
 import type { EngineOutput } from '../engine/messages.js';
-
 import type { Point } from '../gaze/sample.js';
 import { STEPS_PER_S } from '../gaze/step.js';
 import { AlarmLog } from './alarm-log.js';
@@ -59,7 +58,6 @@ export class Station extends EventEmitter<StationEvents> {
   private last: SessionEnd | null = null;
   private readonly pastKeys = new Set<string>();
   private readonly ticker: NodeJS.Timeout;
-
   private stateIsDue = false;
 
   constructor(
@@ -75,7 +73,7 @@ export class Station extends EventEmitter<StationEvents> {
     });
     parts.feed.on('progress', this.changed);
     parts.feed.on('clips', (added, removedIds) => {
-      if (!this.session?.plan.clips) this.session?.feed({ type: 'library', added, removedIds });
+      if (!this.session?.plan.clips) this.session?.changeLibrary(added, removedIds);
       this.changed();
     });
     this.ticker = setInterval(() => this.tick(), 1000 / STEPS_PER_S);
@@ -99,17 +97,9 @@ export class Station extends EventEmitter<StationEvents> {
   }
 
   state(): StationState {
-    const { session, desk, eyes, next, last, programme, alarms } = this;
-    return describeStation({
-      ...this.parts,
-      session,
-      desk,
-      eyes,
-      next,
-      last,
-      programme,
-      faults: alarms.faults,
-    });
+    const { parts, session, desk, eyes, next, last, programme } = this;
+    const { faults } = this.alarms;
+    return describeStation({ ...parts, session, desk, eyes, next, last, programme, faults });
   }
 
   /** The study that the next session will be part of. */
@@ -146,7 +136,11 @@ export class Station extends EventEmitter<StationEvents> {
     this.alarms.clear();
     this.next = NOBODY;
     this.last = null;
-    this.guarded(() => this.open(consent));
+    try {
+      this.open(consent);
+    } catch (error) {
+      this.abandon(error as Error);
+    }
     this.changed();
     return this.timeline();
   }
@@ -160,7 +154,6 @@ export class Station extends EventEmitter<StationEvents> {
     session.end();
     this.last = { ...session.outcome(), checks, alarms: this.alarms.seen() };
     this.session = null;
-
     this.emit('session');
     this.changed();
     await captureStopped;
@@ -173,7 +166,7 @@ export class Station extends EventEmitter<StationEvents> {
       case 'shown':
       case 'flat':
       case 'hold':
-        return this.guarded(() => this.follow(report, session));
+        return this.follow(report, session);
       case 'layout':
         return desk?.fitPicture(report.pictureShare);
       case 'pointer':
@@ -261,7 +254,7 @@ export class Station extends EventEmitter<StationEvents> {
     const { session } = this;
     if (!session) return;
     const timeS = session.timeS();
-    this.guarded(() => this.eyes.current.tick?.(timeS, session.playhead.sight(timeS)));
+    this.eyes.current.tick?.(timeS, session.playhead.sight(timeS));
     session.tick();
     if (session === this.session && session.isOver) void this.end();
   }
@@ -275,15 +268,7 @@ export class Station extends EventEmitter<StationEvents> {
     if (session.playhead.held !== heldBefore) this.changed();
   }
 
-  /** Footage that cannot be read ends one session, and not the server with all its stations. */
-  private guarded(job: () => void): void {
-    try {
-      job();
-    } catch (error) {
-      this.abandon(error as Error);
-    }
-  }
-
+  /** A fault ends one session, and not the server with all its stations. */
   private abandon(error: Error): void {
     const line = `The session stopped: ${error.message}`;
     this.raise(line);

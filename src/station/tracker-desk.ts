@@ -37,7 +37,6 @@ export class TrackerDesk {
   readonly source: TrackerSource;
   guide: SetupGuide | null = null;
   checks: CheckRecord[] = [];
-
   private file: StationFile;
   private pictureShare = 1;
   private session: LiveSession | null = null;

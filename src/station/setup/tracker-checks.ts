@@ -1,6 +1,5 @@
 // The checks that need no screen. The guided set-up and `fovea doctor` share them.
 import { isPlausiblePupil } from '../../gaze/pupil-cleaner.js';
-
 import type { SignalQuality } from '../../gaze/step.js';
 import type { TrackerSource } from '../sources/tracker.js';
 import type { CheckResult } from '../state.js';

@@ -13,7 +13,6 @@ export class SimulatedSource implements LiveSource {
   constructor(
     private readonly makeViewer: ViewerFactory,
     name: string,
-
     readonly yields: boolean,
   ) {
     this.info = new Watcher({ watch: () => ({ x: 0, y: 0, pupilMm: 0, confidence: 0 }) }).info;
