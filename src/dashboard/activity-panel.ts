@@ -1,8 +1,9 @@
 import { FIGURE_SIZE } from '../plots/figure.js';
 import { drawGazePicture, type GazePicture, PICTURE_TITLES } from '../plots/gaze-pictures.js';
 import type { ActivityNow } from '../server/messages.js';
+import { percent } from '../text/numbers.js';
 import { api } from './api.js';
-import { make, percent } from './dom.js';
+import { make } from './dom.js';
 
 /** What the viewer seems to be doing, with a picture of the gaze that says so. It asks nothing until it is turned on. */
 export class ActivityPanel {

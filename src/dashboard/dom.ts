@@ -1,3 +1,4 @@
+import type { Box } from '../fvid/footage.js';
 import type { OperatorAction } from '../server/messages.js';
 
 export type Act = (action: OperatorAction) => void;
@@ -26,6 +27,13 @@ export function place<Placed extends HTMLElement>(
   return element;
 }
 
+export function boxElement<Placed extends HTMLElement>(
+  element: Placed,
+  { x, y, width, height }: Box,
+): Placed {
+  return place(element, { left: x, top: y, width, height });
+}
+
 /** Rebuilds a list only when its data has changed, which keeps focus, open menus and screen readers at rest. */
 export function fill<Item>(id: string, items: readonly Item[], build: (item: Item) => Node): void {
   const list = find(id);
@@ -33,8 +41,4 @@ export function fill<Item>(id: string, items: readonly Item[], build: (item: Ite
   if (list.dataset.shown === shown) return;
   list.dataset.shown = shown;
   list.replaceChildren(...items.map(build));
-}
-
-export function percent(share: number): string {
-  return `${Math.round(100 * share)}%`;
 }

@@ -1,8 +1,8 @@
-import { type Box, type Credit, GRID_COLUMNS, GRID_ROWS, type TrackedObject } from '../fvid/footage.js';
+import { type Credit, GRID_COLUMNS, GRID_ROWS, type TrackedObject } from '../fvid/footage.js';
 import { frameAt } from '../queue/segment.js';
 import type { FrameRun, ScrubReport, ScrubRequest } from '../server/messages.js';
 import { api } from './api.js';
-import { make, place } from './dom.js';
+import { boxElement, make } from './dom.js';
 import { Recent } from './recent.js';
 
 const RUN_FRAMES = 120;
@@ -15,13 +15,6 @@ export interface ShownFrame {
   pageS: number;
   objects: TrackedObject[];
   credit: Credit | null;
-}
-
-export function boxElement<Placed extends HTMLElement>(
-  element: Placed,
-  { x, y, width, height }: Box,
-): Placed {
-  return place(element, { left: x, top: y, width, height });
 }
 
 export function labelledBox(object: TrackedObject, className = ''): HTMLElement {

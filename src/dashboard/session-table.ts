@@ -1,8 +1,9 @@
 import type { SessionRow } from '../server/messages.js';
+import { clock } from '../text/numbers.js';
 import { attempt } from './api.js';
 import { make } from './dom.js';
 import { askToErase } from './erase-dialog.js';
-import { clock, dateAndTime, dotted } from './words.js';
+import { dateAndTime, dotted } from './words.js';
 
 const SESSION_COLUMNS = [
   'Started',

@@ -1,6 +1,6 @@
 import { clamp } from '../math/scalar.js';
+import { clock } from '../text/numbers.js';
 import { make } from './dom.js';
-import { clock } from './words.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64];
 const SLIDER_STEP_S = 0.001;

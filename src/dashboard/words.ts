@@ -1,13 +1,5 @@
 import type { SessionCaptions } from '../server/messages.js';
 
-/** `1:05`, or `1:01:05` from an hour on. */
-export function clock(timeS: number, decimals = 0): string {
-  const ticks = Math.floor(Math.max(0, timeS) * 10 ** decimals + 1e-6) / 10 ** decimals;
-  const [hours, minutes] = [Math.floor(ticks / 3600), Math.floor(ticks / 60) % 60];
-  const seconds = (ticks % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, '0');
-  return hours ? `${hours}:${String(minutes).padStart(2, '0')}:${seconds}` : `${minutes}:${seconds}`;
-}
-
 export function count(number: number, noun: string): string {
   return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
 }

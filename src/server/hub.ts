@@ -96,14 +96,6 @@ export class Hub extends EventEmitter<{ station: [Station] }> {
     }
   }
 
-  studyOn(stationName: string): string | null {
-    return this.stations.get(stationName)?.studyId ?? null;
-  }
-
-  recordingIds(): string[] {
-    return [...this.stations.values()].flatMap((station) => station.recordingId ?? []);
-  }
-
   async close(): Promise<void> {
     this.stopping.abort();
     await Promise.all([...this.stations.values()].map((station) => station.close()));
@@ -117,7 +109,7 @@ export class Hub extends EventEmitter<{ station: [Station] }> {
       StudyRun.open(id, {
         home: this.home,
         library: this.feed.library,
-        recordingIds: () => this.recordingIds(),
+        recordingIds: () => [...this.stations.values()].flatMap((station) => station.recordingId ?? []),
       });
     this.studies.set(id, run);
     run.catch(() => this.studies.delete(id));

@@ -12,7 +12,6 @@ import {
 } from '../station/station-spec.js';
 import { Access } from './access.js';
 import { Hub, type HubOptions } from './hub.js';
-import { serve } from './server.js';
 
 export interface PlayOptions extends ClipFeedOptions, Omit<HubOptions, 'pupil'>, EngineChoices {
   /** Where Pupil Remote listens. By default on this machine, at its usual port. */
@@ -49,12 +48,16 @@ export async function play(options: PlayOptions): Promise<RunningFovea> {
     onState,
     onWarning,
   } = options;
-  const feed = new ClipFeed(options);
   const access = new Access(host, home);
-  const [choices, forecaster] = await Promise.all([
-    resolveChoices(options, home),
+  const choices = await resolveChoices(options, home);
+  const feed = new ClipFeed(options);
+  const [{ serve }, forecaster] = await Promise.all([
+    import('./server.js'),
     openForecaster(options.model, home),
-  ]);
+  ]).catch(async (error: unknown) => {
+    await feed.close();
+    throw error;
+  });
   const hub = new Hub(feed, access, { ...choices, forecaster }, { ...options, pupil });
   hub.on('station', (station) => station.on('state', (state) => onState?.(station.name, state)));
   if (onWarning) feed.on('warning', onWarning);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { clock, matcher } from '../../src/dashboard/words.js';
+import { matcher } from '../../src/dashboard/words.js';
+import { clock } from '../../src/text/numbers.js';
 
 test.each([
   [5.9, 0, '0:05'],

@@ -1,8 +1,7 @@
 import type { Box } from '../../fvid/footage.js';
 import type { Point } from '../../gaze/sample.js';
 import { clamp } from '../../math/scalar.js';
-import { make } from '../dom.js';
-import { boxElement } from '../picture.js';
+import { boxElement, make } from '../dom.js';
 
 const SMALLEST = 0.02;
 const KEY_STEP = 0.01;

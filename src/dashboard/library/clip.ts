@@ -1,7 +1,7 @@
 import type { LibraryClip } from '../../server/messages.js';
+import { clock } from '../../text/numbers.js';
 import { make } from '../dom.js';
 import { middleFrame, thumbnail } from '../thumbnail.js';
-import { clock } from '../words.js';
 
 /** A null topic gives back the one that Fovea chose. */
 export type EditClips = (

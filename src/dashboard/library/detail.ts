@@ -2,11 +2,11 @@ import { creditLine } from '../../fvid/credit.js';
 import type { Credit } from '../../fvid/footage.js';
 import type { Segment } from '../../queue/segment.js';
 import type { LibraryClip, SimilarClip } from '../../server/messages.js';
+import { clock, percent } from '../../text/numbers.js';
 import { api, attempt } from '../api.js';
-import { fill, find, make, percent } from '../dom.js';
+import { fill, find, make } from '../dom.js';
 import { labelledBox, Picture } from '../picture.js';
 import { Transport } from '../transport.js';
-import { clock } from '../words.js';
 import { clipButton, type EditClips, nameOf } from './clip.js';
 import { RegionEditor } from './region-editor.js';
 

@@ -1,10 +1,10 @@
 import type { Box } from '../../fvid/footage.js';
 import { type Region, regionBox, regionsAt, withKey } from '../../fvid/regions.js';
 import type { LibraryClip } from '../../server/messages.js';
+import { clock } from '../../text/numbers.js';
 import { api, attempt } from '../api.js';
 import { fill, find, make } from '../dom.js';
 import { labelledBox } from '../picture.js';
-import { clock } from '../words.js';
 import { BoxHandle } from './box-handle.js';
 
 const NEW_BOX: Box = { x: 0.5, y: 0.5, width: 0.2, height: 0.3 };

@@ -1,6 +1,7 @@
 import type { LibraryStatus, Upload } from '../../server/messages.js';
+import { percent } from '../../text/numbers.js';
 import { attempt, failureIn } from '../api.js';
-import { fill, find, make, percent } from '../dom.js';
+import { fill, find, make } from '../dom.js';
 
 interface Row {
   name: string;

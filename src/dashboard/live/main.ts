@@ -3,6 +3,7 @@ import type { FromOperator, StationState, ToOperator } from '../../server/messag
 import { ActivityPanel } from '../activity-panel.js';
 import { type Act, fill, find, make } from '../dom.js';
 import { addNav } from '../nav.js';
+import { count, dotted } from '../words.js';
 import { showInterest } from './interest-panel.js';
 import { PicturePanel } from './picture-panel.js';
 import { PupilChart } from './pupil-chart.js';
@@ -35,12 +36,10 @@ function render(state: StationState): void {
   find('source').textContent = state.sourceLabel;
   find('study').textContent = study && `Study: ${study.name}`;
   find('session').textContent = describeSession(state);
-  find('library').textContent = [
-    `${library.clipCount} ${library.isDemo ? 'demo clips' : 'clips'}`,
+  find('library').textContent = dotted(
+    count(library.clipCount, library.isDemo ? 'demo clip' : 'clip'),
     library.busyWith,
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  );
   showAlarms([
     ...alarms,
     ...(last?.alarms ?? [])
@@ -59,9 +58,7 @@ function describeSession({ session, last }: StationState): string {
       ? `${last.participant ?? 'The viewer'} ${last.completed ? 'has finished' : 'stopped early'}`
       : 'No session';
   const { participant, groups, condition, recordingId } = session;
-  return [participant, ...groups, condition, recordingId ? `Recording ${recordingId}` : 'Not recorded']
-    .filter(Boolean)
-    .join(' · ');
+  return dotted(participant, ...groups, condition, recordingId ? `Recording ${recordingId}` : 'Not recorded');
 }
 
 function clearPanels(pupilUnit: string): void {

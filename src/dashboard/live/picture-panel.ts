@@ -3,7 +3,7 @@ import type { Moment } from '../../engine/messages.js';
 import type { TrackedObject } from '../../fvid/footage.js';
 import type { Point } from '../../gaze/sample.js';
 import type { HoldReason, Position, SessionState } from '../../server/messages.js';
-import { find, make, place } from '../dom.js';
+import { boxElement, find, make, place } from '../dom.js';
 
 const GAZE_LASTS_MS = 500;
 const HOLD_TEXTS: Record<HoldReason, string> = {
@@ -45,13 +45,11 @@ export class PicturePanel {
     find('now-playing').textContent = `${topic} · ${title}`;
     find('credit').textContent = credit && creditLine(credit);
     find('objects').replaceChildren(
-      ...objects.map(({ x, y, width, height, label, trackId }) =>
-        place(make('div', {}, trackId === this.likeliestNext?.trackId ? `${label} · likely next` : label), {
-          left: x,
-          top: y,
-          width,
-          height,
-        }),
+      ...objects.map(({ label, trackId, ...box }) =>
+        boxElement(
+          make('div', {}, trackId === this.likeliestNext?.trackId ? `${label} · likely next` : label),
+          box,
+        ),
       ),
     );
   }

@@ -4,6 +4,7 @@ import { STEPS_PER_S } from '../../gaze/step.js';
 import type { Forecast } from '../../interest/forecast.js';
 import { MOVEMENT_COLOURS } from '../../plots/movement-colours.js';
 import { find, make } from '../dom.js';
+import { dotted } from '../words.js';
 
 const PAST_S = 30;
 const AHEAD_S = 5;
@@ -45,7 +46,9 @@ export class PupilChart {
   }
 
   addMoments(moments: readonly Moment[]): void {
-    this.moments = [...this.moments, ...moments].slice(-PAST_S * STEPS_PER_S);
+    // After a dropped socket, the station sends its recent moments again.
+    const earlier = this.moments.filter(({ eyes }) => eyes.timeS < moments[0]!.eyes.timeS);
+    this.moments = [...earlier, ...moments].slice(-PAST_S * STEPS_PER_S);
     this.draw();
   }
 
@@ -102,12 +105,10 @@ export class PupilChart {
     );
 
     const pupil = this.moments.slice(-STEPS_PER_S).findLast(({ eyes }) => eyes.pupil !== null)?.eyes.pupil;
-    find('pupil-now').textContent = [
-      pupil && `${pupil.toFixed(2)} ${this.unit} now`,
+    find('pupil-now').textContent = dotted(
+      typeof pupil === 'number' && `${pupil.toFixed(2)} ${this.unit} now`,
       forecast && `${forecast.pupil.at(-1)!.toFixed(2)} ${this.unit} forecast in ${AHEAD_S} s`,
-    ]
-      .filter(Boolean)
-      .join(' · ');
+    );
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Cut, RankedClip } from '../../engine/messages.js';
 import type { SessionState } from '../../server/messages.js';
-import { type Act, fill, find, make, percent } from '../dom.js';
+import { percent } from '../../text/numbers.js';
+import { type Act, fill, find, make } from '../dom.js';
 
 export class QueuePanel {
   private canSteer = false;

@@ -2,6 +2,7 @@ import { io, type Socket } from 'socket.io-client';
 import { PARTICIPANT_PATTERN, PARTICIPANT_RULE } from '../../interest/participant-code.js';
 import type { FromOverview, StationState, StationSummary, ToOverview } from '../../server/messages.js';
 import { type Act, fill, find, make } from '../dom.js';
+import { dotted } from '../words.js';
 
 export const stationName = new URLSearchParams(location.search).get('station') ?? 'main';
 
@@ -63,9 +64,7 @@ export class StationBar {
           className: 'pill',
           ariaCurrent: name === stationName ? 'true' : null,
         },
-        [name, participant ?? (isViewing ? 'viewing' : 'free'), hasAlarm && '⚠ alarm']
-          .filter(Boolean)
-          .join(' · '),
+        dotted(name, participant ?? (isViewing ? 'viewing' : 'free'), hasAlarm && '⚠ alarm'),
       ),
     );
   }

@@ -1,6 +1,8 @@
 import type { SignalQuality } from '../../gaze/step.js';
 import type { SetupState, StationState } from '../../server/messages.js';
-import { type Act, fill, find, make, percent } from '../dom.js';
+import { percent } from '../../text/numbers.js';
+import { type Act, fill, find, make } from '../dom.js';
+import { dotted } from '../words.js';
 
 const QUALITY_NAMES = { rightEye: 'right eye', leftEye: 'left eye', gaze: 'gaze' } as const;
 
@@ -26,13 +28,11 @@ export class TrackerPanel {
   render({ tracker, session, setup }: StationState): void {
     find('tracker').hidden = !tracker;
     if (!tracker) return;
-    find('tracker-status').textContent = [
+    find('tracker-status').textContent = dotted(
       tracker.connection,
       tracker.version && `Pupil ${tracker.version}`,
       tracker.recording && 'Capture is recording',
-    ]
-      .filter(Boolean)
-      .join(' · ');
+    );
 
     const surfaces = [...new Set([tracker.surface ?? '', ...tracker.surfaces])];
     find('surface-field').hidden = surfaces.join('') === '';

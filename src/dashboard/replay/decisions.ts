@@ -1,6 +1,7 @@
 import type { Rescored, Rescoring, ShownCut } from '../../server/messages.js';
+import { percent } from '../../text/numbers.js';
 import { api, attempt } from '../api.js';
-import { find, make, percent } from '../dom.js';
+import { find, make } from '../dom.js';
 import { addModelOptions } from '../model-options.js';
 import { count, dotted } from '../words.js';
 import type { Showing, Story } from './story.js';

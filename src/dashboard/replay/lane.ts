@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
+import { clock } from '../../text/numbers.js';
 import { make } from '../dom.js';
-import { clock } from '../words.js';
 import { painted, type Span } from './strips.js';
 
 /** The style sheet leaves the same room beside the strips. */

@@ -1,6 +1,6 @@
 import type { SessionOutline } from '../../server/messages.js';
+import { clock } from '../../text/numbers.js';
 import { find, make } from '../dom.js';
-import { clock } from '../words.js';
 import { TimedList } from './timed-list.js';
 
 type Note = SessionOutline['notes'][number];

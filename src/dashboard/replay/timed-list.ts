@@ -1,5 +1,5 @@
+import { clock } from '../../text/numbers.js';
 import { make } from '../dom.js';
-import { clock } from '../words.js';
 import { indexAt } from './story.js';
 
 /** A long session has over a thousand decisions, and laying them all out would take most of a second. */

@@ -1,8 +1,9 @@
 import type { SearchHit } from '../../server/messages.js';
+import { clock } from '../../text/numbers.js';
 import { api } from '../api.js';
 import { find, make } from '../dom.js';
 import { thumbnail } from '../thumbnail.js';
-import { clock, count, dotted } from '../words.js';
+import { count, dotted } from '../words.js';
 
 /** The box that finds what viewers saw. Gives a function that takes away the hits of sessions that have gone. */
 export function addMomentSearch(): (sessionIds: string[]) => void {

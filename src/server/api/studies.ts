@@ -12,9 +12,7 @@ const runSchema = z.object({ studyId: z.string().nullable(), station: z.string()
 
 export function addStudies(app: FastifyInstance, hub: Hub, reader: Worker): void {
   const stations = (): StationRow[] =>
-    hub
-      .stationNames()
-      .map((name) => ({ name, viewerPath: hub.viewerPath(name), studyId: hub.studyOn(name) }));
+    [...hub.stations].map(([name, { studyId }]) => ({ name, viewerPath: hub.viewerPath(name), studyId }));
 
   app.get('/api/studies', (_request, reply) => sendJson(reply, reader.runToJson('listStudies', [])));
   app.post('/api/studies', (request) => {

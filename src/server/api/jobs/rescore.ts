@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { ENGINE_VERSION } from '../../../engine/engine.js';
 import type { Home } from '../../../files/home.js';
+import { isBuiltInPolicy } from '../../../headless/load-policy.js';
 import { SHIPPED_MODEL } from '../../../lstm/forecaster.js';
-import { POLICY_NAMES } from '../../../queue/policy.js';
 import { readSession } from '../../../session/reader.js';
 import { replaySession } from '../../../headless/replay-session.js';
 import type { Rescored, Rescoring } from '../../messages.js';
@@ -15,7 +15,7 @@ export async function rescore(
 ): Promise<Rescored> {
   checkModel(home, model);
   const name = policy ?? readSession(id, home, ({ about }) => about.policy);
-  if (!POLICY_NAMES.some((known) => known === name.split(':')[0]))
+  if (!isBuiltInPolicy(name.split(':')[0]!))
     throw new Error('This session used a policy module, which a page may not run. Choose a built-in policy.');
   const { rescored, recordedEngineVersion, verdicts } = await replaySession(id, {
     home,
