@@ -7,7 +7,7 @@ import { openPromise } from 'yauzl';
 import { locateHome } from '../../src/files/home.js';
 import { withScratchFolder } from '../../src/files/scratch.js';
 import { validateFvid } from '../../src/library/validate.js';
-import { replaySession } from '../../src/station/replay-session.js';
+import { replaySession } from '../../src/headless/replay-session.js';
 import { filesIn } from '../../test/robust/released.js';
 
 export type Files = Record<string, string>;

@@ -29,6 +29,8 @@ export function printResult(options: CommonOptions, document: unknown, text: str
 
 /** Progress and warnings go to stderr, so that stdout stays one document. */
 export function tell(line: string): void {
+  // In a terminal, the line may hold a progress bar, which draws itself again below.
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   console.error(line);
 }
 

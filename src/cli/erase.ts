@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { locateHome } from '../files/home.js';
 import type { Erasure } from '../study/erase.js';
+import { counted } from '../text/counted.js';
 import { addCommand, type CommonOptions, printResult, tell } from './command.js';
 
 export function register(program: Command): void {
@@ -43,7 +44,9 @@ function describe(erasure: Erasure, verb: string): string {
   return [
     ...list(`${verb} sessions`, erasure.sessions),
     ...list(`${verb} the profile`, erasure.profiles),
-    ...(erasure.captions > 0 ? [`${verb} ${erasure.captions} caption(s), with their search index.`] : []),
+    ...(erasure.captions > 0
+      ? [`${verb} ${counted(erasure.captions, 'caption')}, with their search index.`]
+      : []),
     ...list(`${verb} models trained on them (train these again)`, erasure.models),
     ...list('Fovea cannot recall these exports, so delete them and any copies yourself', exports),
     ...(exports.length === 0 ? ['No export of them is on record.'] : []),

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { EventOptions } from '../station/gaze-file-events.js';
+import type { EventOptions } from '../recordings/events.js';
 import { addCommand, numberFrom, printResult, tell, UsageError } from './command.js';
 import {
   addGazeOptions,
@@ -16,13 +16,13 @@ export function register(program: Command): void {
     'fovea events gaze.csv --out labels.csv --fixations fixations.csv',
   )
     .argument('<gaze>', 'a gaze table, Pupil recording folder, Pupil Player export or session id')
-    .option('--out <csv>', 'write a row per input sample, with its label')
+    .option('--out <file.csv>', 'write a row per input sample, with its label')
     .addOption(
       new Option('--classifier <name>', 'how to label')
         .choices(['rules', 'nslr-hmm', 'idt'])
         .default('rules'),
     )
-    .option('--fixations <csv>', 'write a row per I-DT fixation')
+    .option('--fixations <file.csv>', 'write a row per I-DT fixation')
     .option(
       '--max-dispersion-deg <n>',
       "I-DT: a fixation's widest horizontal plus vertical range",
@@ -35,7 +35,7 @@ export function register(program: Command): void {
       throw new UsageError('Name a file to write with --out or --fixations.');
     const [file, { writeEvents }] = await Promise.all([
       openGazeArgument(reference, { ...options, preferAngles: true }),
-      import('../station/gaze-file-events.js'),
+      import('../recordings/events.js'),
     ]);
     const result = await writeEvents(file, options);
     await noteIfSession(file, [options.out, options.fixations], options);

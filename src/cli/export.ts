@@ -31,7 +31,7 @@ export function register(program: Command): void {
     )
     .addOption(new Option('--bundle [file]', 'one file that replays in an empty home').conflicts('format'))
     .option(
-      '--fps <n>',
+      '--fps <rate>',
       "the frame rate of an MP4 or an edit list (default: the footage's)",
       numberFrom(1, 60),
     )
@@ -72,7 +72,7 @@ async function run(operands: string[], flags: ExportFlags): Promise<void> {
   const isFile = format === 'bundle' || (format !== 'csv' && isOneStream);
   const out = given ?? `export-${usualName(references, home)}${isFile ? SUFFIXES[format] : ''}`;
   const progress = startProgress('Exporting');
-  const onProgress = format === 'mp4' ? progress.update : undefined;
+  const onProgress = format === 'mp4' || !isOneStream ? progress.update : undefined;
   const result = await exportSessions(references, {
     home,
     format,

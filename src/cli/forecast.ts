@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { ForecastFileOptions } from '../station/training-forecast.js';
+import type { ForecastFileOptions } from '../training/forecast.js';
 import { addCommand, printResult, tell } from './command.js';
 import { addGazeOptions, type GazeArgumentOptions } from './gaze-argument.js';
 
@@ -15,10 +15,10 @@ export function register(program: Command): void {
   )
     .argument('<gaze>', 'a gaze table, Pupil recording folder, Pupil Player export or session id')
     .requiredOption(
-      '--out <csv>',
+      '--out <file.csv>',
       'write rows of t_s, horizon_s, pupil, and the 80% interval as low and high',
     )
-    .option('--model <name|file>', 'a model from `fovea train` (default: the shipped one)')
+    .option('--model <name|file>', 'a model from "fovea train" (default: the shipped one)')
     .option('--audience <data...>', "other viewers' recordings of the same clips")
     .option('--earlier <data...>', "this viewer's earlier recordings, to learn from first")
     .addOption(
@@ -33,7 +33,7 @@ export function register(program: Command): void {
     const [{ locateHome }, { openForecaster }, { writeForecasts }] = await Promise.all([
       import('../files/home.js'),
       import('../lstm/forecaster.js'),
-      import('../station/training-forecast.js'),
+      import('../training/forecast.js'),
     ]);
     const home = locateHome(options.home);
     const forecaster = await openForecaster(options.model, home);

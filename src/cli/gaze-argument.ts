@@ -26,7 +26,7 @@ export function addGazeOptions(command: Command): Command {
 export async function openGazeArgument(reference: string, options: GazeArgumentOptions): Promise<GazeFile> {
   const [{ locateHome }, { openGaze }] = await Promise.all([
     import('../files/home.js'),
-    import('../station/open-gaze.js'),
+    import('../recordings/open-gaze.js'),
   ]);
   const { surface, scene, widthDeg, heightDeg, preferAngles } = options;
   return openGaze(reference, locateHome(options.home), {

@@ -6,6 +6,7 @@ import { GAZE_PLOT_SIZE, drawGazePlot } from '../plots/gaze-plot.js';
 import { GazeSeries } from '../plots/gaze-series.js';
 import { exportedEvents } from '../pupil/exported-events.js';
 import type { PupilRecording } from '../pupil/recording.js';
+import { finePercent as percent } from '../text/numbers.js';
 import { printResult, tell } from './command.js';
 import { type GazeArgumentOptions, noteIfSession, openGazeArgument } from './gaze-argument.js';
 
@@ -85,8 +86,4 @@ function channel({ samples, rateHz, lowConfidenceShare }: ChannelSummary): strin
 
 function durations({ count, medianDurationS }: Durations): string {
   return medianDurationS === null ? 'none' : `${count}, median ${(1000 * medianDurationS).toFixed(0)} ms`;
-}
-
-function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
 }

@@ -1,4 +1,5 @@
 import { SingleBar } from 'cli-progress';
+import { oneLine } from '../text/one-line.js';
 
 const QUIET_INTERVAL_MS = 5000;
 
@@ -9,32 +10,42 @@ export interface Progress {
   stop(): void;
 }
 
+/** One step follows another, so a new bar takes the last one down. */
+let shown: SingleBar | undefined;
+
 /**
  * A progress bar on stderr, with the time left. Nothing shows until the first update.
  * Without a terminal it prints a plain line every few seconds, so that logs stay readable.
  */
-export function startProgress(title: string, stream: NodeJS.WritableStream = process.stderr): Progress {
-  let startMs: number | null = null;
+export function startProgress(title: string, stream: NodeJS.WriteStream = process.stderr): Progress {
+  let startMs: number | undefined;
+  let printedMs = -Infinity;
+  const lineOf = (share: number, detail: string): string => {
+    const left = timeLeft(share, (performance.now() - startMs!) / 1000);
+    const drawn = stream.isTTY ? '█'.repeat(Math.round(share * 20)).padEnd(20, '░') : '';
+    return [title, drawn, `${Math.floor(share * 100)}%`, left, oneLine(detail)].filter(Boolean).join(' ');
+  };
   const bar = new SingleBar({
     stream,
-    noTTYOutput: true,
-    notTTYSchedule: QUIET_INTERVAL_MS,
     clearOnComplete: true,
     // The bar would otherwise switch wrapping off, and a killed process would leave it so.
     linewrap: true,
-    format: (_options, { progress }, { detail }) => {
-      const left = timeLeft(progress, (performance.now() - (startMs ?? 0)) / 1000);
-      const drawn = 'isTTY' in stream ? '█'.repeat(Math.round(progress * 20)).padEnd(20, '░') : '';
-      return [title, drawn, `${Math.floor(progress * 100)}%`, left, detail].filter(Boolean).join(' ');
-    },
+    // A line that wraps could not be drawn over.
+    format: (_options, { progress }, { detail }) =>
+      lineOf(progress, detail).slice(0, (stream.columns || 80) - 1),
   });
   return {
     update(share, detail = '') {
-      if (startMs === null) {
-        startMs = performance.now();
-        bar.start(1, share, { detail });
+      const isFirst = startMs === undefined;
+      startMs ??= performance.now();
+      if (stream.isTTY) {
+        if (!isFirst) return bar.update(share, { detail });
+        shown?.stop();
+        (shown = bar).start(1, share, { detail });
+      } else if (performance.now() - printedMs >= QUIET_INTERVAL_MS) {
+        printedMs = performance.now();
+        stream.write(`${lineOf(share, detail)}\n`);
       }
-      bar.update(share, { detail });
     },
     stop: () => bar.stop(),
   };

@@ -7,7 +7,7 @@ import type { Run } from '../station/run-log.js';
 import { chooseClips } from './choose-clips.js';
 import { addCommand, type CommonOptions, numberFrom, printResult, tell, UsageError } from './command.js';
 import { addGazeOptions, openGazeArgument } from './gaze-argument.js';
-import { addEngineOptions } from './station-options.js';
+import { addEngineOptions, checkNames } from './station-options.js';
 
 const USUAL_LOOP_MINUTES = 5;
 /** A day's run takes under 100 MB. */
@@ -60,6 +60,7 @@ export function register(program: Command): void {
 
 async function run(reference: string, flags: ReplayFlags): Promise<void> {
   const home = locateHome(flags.home);
+  await checkNames({ policy: flags.policy }, home);
   const { isBundle } = await import('../study/bundle.js');
   if (await isBundle(reference)) return ofBundle(reference, flags, home);
   if (flags.session) throw new UsageError('--session is for a .fovea bundle.');
@@ -68,13 +69,11 @@ async function run(reference: string, flags: ReplayFlags): Promise<void> {
 
 /** The sessions stay outside the home, so a policy module that they name is not run unasked. */
 async function ofBundle(path: string, flags: ReplayFlags, home: Home): Promise<void> {
-  const [{ withBundle }, { findSession, sessionIds }, { refuseToOverwrite }] = await Promise.all([
+  const [{ withBundle }, { findSession, sessionIds }] = await Promise.all([
     import('../study/bundle.js'),
     import('../session/catalogue.js'),
-    import('../files/atomic.js'),
   ]);
   await withBundle(path, async (unpacked) => {
-    if (flags.out) await refuseToOverwrite(flags.out, [path]);
     const ids = sessionIds(unpacked).filter((id) => id === (flags.session ?? id));
     const borrowed = { ...home, footage: unpacked.footage };
     if (ids.length === 1) return replayOne(findSession(ids[0]!, unpacked), flags, borrowed);
@@ -102,18 +101,15 @@ async function replayOne(reference: string, flags: ReplayFlags, home: Home): Pro
     { readJsonFile, writeJsonFile },
     { runSchema },
     { describeDifference, firstDifference },
-    { refuseToOverwrite },
   ] = await Promise.all([
     import('../session/catalogue.js'),
     import('../files/json-file.js'),
     import('../station/run-log.js'),
     import('../station/run-difference.js'),
-    import('../files/atomic.js'),
   ]);
   const expected = flags.expect ? readJsonFile(flags.expect, runSchema, MOST_RUN_MB) : null;
   if (flags.expect && !expected)
     throw new Error(`There is no file ${flags.expect}. Write it first, with --out.`);
-  if (flags.out) await refuseToOverwrite(flags.out, [reference, ...(flags.expect ? [flags.expect] : [])]);
 
   const { run, facts, lines, failure } = await (namesSession(reference) ? ofSession : ofRecording)(
     reference,

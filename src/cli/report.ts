@@ -26,20 +26,22 @@ async function run(
     { makeReport },
     { isBundle, withBundle },
     { noteExport },
-    { refuseToReplaceData, usualName },
-    { refuseToOverwrite, writeStreamAtomically },
+    { usualName },
+    { writeStreamAtomically },
+    { startProgress },
   ] = await Promise.all([
     import('../study/report.js'),
     import('../study/bundle.js'),
     import('../study/export-ledger.js'),
     import('../study/destination.js'),
     import('../files/atomic.js'),
+    import('./progress.js'),
   ]);
   const home = locateHome(flags.home);
-  if (flags.out) refuseToReplaceData(flags.out, home);
-  if (flags.out) await refuseToOverwrite(flags.out, references);
+  const progress = startProgress('Reading sessions');
+  const options = { pictures: flags.pictures, onProgress: progress.update };
   const reportOn = async (sessions: string[], within: Home): Promise<Report & { out: string }> => ({
-    ...(await makeReport(sessions, within, { pictures: flags.pictures })),
+    ...(await makeReport(sessions, within, options).finally(progress.stop)),
     out: resolve(flags.out ?? `report-${usualName(sessions, within)}.html`),
   });
   const { html, headline, out, ...facts } =

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { locateHome } from '../files/home.js';
 import type { SessionSummary } from '../session/reader.js';
+import { counted } from '../text/counted.js';
+import { clock } from '../text/numbers.js';
 import { addCommand, type CommonOptions, printResult, tell } from './command.js';
 
 export function register(program: Command): void {
@@ -20,11 +22,10 @@ export function register(program: Command): void {
 }
 
 function line({ id, participant, durationS, cutCount, sources, policy, flags }: SessionSummary): string {
-  const length = `${Math.floor(durationS / 60)}:${String(Math.floor(durationS % 60)).padStart(2, '0')}`;
   const columns = [
     id,
-    length.padStart(6),
-    `${cutCount} cuts`.padStart(9),
+    clock(durationS).padStart(7),
+    counted(cutCount, 'cut').padStart(9),
     sources.join(' then '),
     policy,
     participant,

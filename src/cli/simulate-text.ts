@@ -1,7 +1,8 @@
 import type { Interval } from '../math/interval.js';
-import type { PolicySummary } from '../station/simulate-summary.js';
-import type { SimulationReport } from '../station/simulate.js';
-import { counted } from './ingest.js';
+import type { PolicySummary } from '../headless/summary.js';
+import type { SimulationReport } from '../headless/simulate.js';
+import { counted } from '../text/counted.js';
+import { fixed } from '../text/numbers.js';
 
 const MOST_TOPICS = 12;
 
@@ -60,4 +61,4 @@ function describeInterval(interval: Interval | null, style: (value: number) => s
 }
 
 const decimals = (value: number): string => value.toFixed(3);
-const percent = (value: number): string => `${Math.round(100 * value)}%`;
+const percent = (share: number): string => fixed(0, '%', '-')(100 * share);

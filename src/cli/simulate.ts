@@ -11,12 +11,11 @@ import {
   numberFrom,
   printResult,
   tell,
-  UsageError,
   wholeNumberFrom,
 } from './command.js';
 import { addFootageOptions } from './ingest.js';
 import { describeSimulation, titleOf } from './simulate-text.js';
-import { addEngineOptions } from './station-options.js';
+import { addEngineOptions, checkNames } from './station-options.js';
 
 interface SimulateFlags extends CommonOptions {
   viewer: string;
@@ -88,14 +87,14 @@ export function register(program: Command): void {
 
 async function run(flags: SimulateFlags): Promise<void> {
   const [{ simulate }, { startProgress }] = await Promise.all([
-    import('../station/simulate.js'),
+    import('../headless/simulate.js'),
     import('./progress.js'),
   ]);
   const home = locateHome(flags.home);
   // A user's module may print as it runs, and stdout must stay one document.
   const usualConsole = console;
   globalThis.console = new Console(process.stderr);
-  const settings = await checkChoices(flags, home);
+  const settings = await settingsOf(flags, home);
   const { clips, source } = await chooseClips(flags, home);
   const progress = startProgress('Simulating');
   const report = await simulate({
@@ -123,19 +122,11 @@ async function run(flags: SimulateFlags): Promise<void> {
   tell(`Drew ${flags.plot}`);
 }
 
-/** Finds a mistyped name or setting before any time goes into preparing clips. */
-async function checkChoices(flags: SimulateFlags, home: Home): Promise<Partial<Settings>> {
-  const [{ loadViewer }, { resolveChoices }] = await Promise.all([
-    import('../simulation/viewers.js'),
-    import('../station/engine-choices.js'),
-  ]);
-  try {
-    await loadViewer(flags.viewer);
-    for (const policy of flags.policy ?? [])
-      if (policy.toLowerCase() !== 'oracle') await resolveChoices({ policy }, home);
-    const { settings } = await resolveChoices({ ...flags, policy: undefined }, home);
-    return { ...settings, ...Object.fromEntries(flags.without?.map((part) => [PARTS[part], false]) ?? []) };
-  } catch (error) {
-    throw new UsageError((error as Error).message, { cause: error });
-  }
+async function settingsOf(flags: SimulateFlags, home: Home): Promise<Partial<Settings>> {
+  await checkNames({ viewer: flags.viewer }, home);
+  for (const policy of flags.policy ?? [])
+    if (policy.toLowerCase() !== 'oracle') await checkNames({ policy }, home);
+  const { resolveChoices } = await import('../headless/engine-choices.js');
+  const { settings } = await resolveChoices({ ...flags, policy: undefined }, home);
+  return { ...settings, ...Object.fromEntries(flags.without?.map((part) => [PARTS[part], false]) ?? []) };
 }

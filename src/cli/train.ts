@@ -43,7 +43,7 @@ export function register(program: Command): void {
     const [{ locateHome }, { readTrainingData }, { trainModel }, { saveModel }, { startProgress }] =
       await Promise.all([
         import('../files/home.js'),
-        import('../station/training-data.js'),
+        import('../training/data.js'),
         import('../lstm/train.js'),
         import('../lstm/save-model.js'),
         import('./progress.js'),

@@ -101,16 +101,4 @@ export async function flushFile(path: string): Promise<void> {
   await file.sync().finally(() => file.close());
 }
 
-/** Throws if writing to `output` would replace one of the files that it is made from, a session or footage. */
-export async function refuseToOverwrite(output: string, inputs: readonly string[]): Promise<void> {
-  // An input may also be a name, such as "last".
-  const fileAt = (path: string): string | undefined =>
-    statSync(path, { throwIfNoEntry: false })?.isFile() ? realpathSync.native(path) : undefined;
-  const target = fileAt(output);
-  if (!target) return;
-  if (inputs.some((input) => fileAt(input) === target)) {
-    throw new Error(`${output} is the input. Name another file to write.`);
-  }
-  if (/\.(sqlite|fvid)$/i.test(target))
-    throw new Error(`${output} is Fovea's own data. Name another place to write.`);
-}
+export { refuseToOverwrite } from './overwrite.js';

@@ -46,6 +46,9 @@ export async function* streamText(path: string): AsyncGenerator<string> {
     }
     yield decoder.decode();
   } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    if (code === 'ENOENT') throw new Error(`There is no file ${path}.`, { cause });
+    if (code === 'EISDIR') throw new Error(`${path} is a folder. Name a file to read.`, { cause });
     throw new Error(`Cannot read ${path}: ${(cause as Error).message}`, { cause });
   }
 }

@@ -1,7 +1,5 @@
-import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Home } from '../files/home.js';
-import { isInside, realPath } from '../library/scan.js';
 import { findSession } from '../session/catalogue.js';
 import { namesStudy } from './study-store.js';
 
@@ -12,20 +10,4 @@ export function usualName(references: readonly string[], home: Home): string {
   return references.length > 1 ? `${id}-and-${references.length - 1}-more` : id;
 }
 
-/** A slip in `--out` must not cost a session, the library or someone's footage. */
-export function refuseToReplaceData(out: string, home: Home): void {
-  if (!existsSync(out)) return;
-  const path = realPath(out);
-  const folders = [
-    home.sessions,
-    home.footage,
-    home.profiles,
-    home.studies,
-    home.models,
-    home.uploads,
-    home.demo,
-  ];
-  if (/\.(sqlite|fvid)$/i.test(path) || folders.some((folder) => isInside(path, realPath(folder)))) {
-    throw new Error(`${out} is Fovea's own data. Name another place to write.`);
-  }
-}
+export { refuseToReplaceData } from '../files/overwrite.js';

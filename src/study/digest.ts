@@ -6,7 +6,7 @@ import { isOffPicture } from '../interest/looking.js';
 import type { TimedNote } from '../session/format.js';
 import { type Outline, outlineOf, streamAt } from '../session/outline.js';
 import { readSession, type SessionReader } from '../session/reader.js';
-import { streamKind } from '../station/session-steps.js';
+import { streamKind } from '../recordings/session-steps.js';
 import type { Scenery } from './scenery.js';
 import type { Chosen } from './selection.js';
 import { Showing } from './showing.js';

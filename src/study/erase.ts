@@ -6,10 +6,12 @@ import { withCaptions } from '../analysis/captions/store.js';
 import type { Home } from '../files/home.js';
 import { sweepScratch } from '../files/scratch.js';
 import { sessionIds, sessionPath } from '../session/catalogue.js';
-import type { SessionSummary } from '../session/reader.js';
+import { readSession, type SessionSummary } from '../session/reader.js';
 import { isHeldOpen, removeSessionFile } from '../session/removal.js';
 import { listSessions } from '../session/summaries.js';
 import { participantSchema, profilePath } from '../station/profiles.js';
+import { counted } from '../text/counted.js';
+import { retireCode } from './codes.js';
 import { type ExportRecord, exportsOf, forgetExports } from './export-ledger.js';
 
 export interface Erasure {
@@ -50,7 +52,9 @@ export function planErasure(codeOrSessionId: string, home: Home): Erasure {
     : [];
   if (doomed.size + profiles.length === 0) {
     const doubt =
-      unreadable.length > 0 ? ` ${unreadable.length} damaged session files could not be checked.` : '';
+      unreadable.length > 0
+        ? ` ${counted(unreadable.length, 'damaged session file')} could not be checked.`
+        : '';
     throw new Error(`There is no participant or session "${wanted}" in ${home.root}.${doubt}`);
   }
   const keptIds = (some: Pick<SessionSummary, 'id'>[]): string[] =>
@@ -78,6 +82,14 @@ export function eraseParticipant(codeOrSessionId: string, home: Home): Erasure {
     throw new Error(
       `Session ${busy} is still being recorded or read. End it, then erase. Nothing was removed.`,
     );
+  }
+  try {
+    retireCode(
+      readSession(erasure.sessions[0]!, home, ({ about }) => about.participant),
+      home,
+    );
+  } catch {
+    // Neither a damaged file nor a full disk may stand in the way of an erasure.
   }
   // What was derived goes first: only the sessions say whose it was, should this be cut short.
   for (const path of [...erasure.models, ...erasure.profiles]) rmSync(path, { force: true });

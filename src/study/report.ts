@@ -14,7 +14,7 @@ export type { Headline };
 export interface ReportOptions {
   /** False leaves out heatmaps, and so every frame of the footage. */
   pictures?: boolean;
-  /** `share` is 0..1. */
+  /** Called for several sessions only. `share` is 0..1. */
   onProgress?(share: number): void;
 }
 
@@ -49,7 +49,7 @@ export async function makeReport(
       if (!references.some(namesStudy)) throw error;
       problems.push((error as Error).message);
     }
-    options.onProgress?.((index + 1) / (sessions.length + 1));
+    if (sessions.length > 1) options.onProgress?.((index + 1) / (sessions.length + 1));
   }
   for (const reason of scenery.missing.values()) problems.push(`${reason} Its objects are left out.`);
   let seen: SeenMoment[] = [];

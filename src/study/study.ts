@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { versionUpTo } from '../files/json-file.js';
 
 export const STUDY_VERSION = 1;
 export const STUDY_POLICIES = ['adaptive', 'random', 'fixed', 'classic', 'yoked'] as const;
@@ -34,7 +35,7 @@ const clipSchema = z.object({
 
 export const studySchema = z
   .object({
-    version: z.int().max(STUDY_VERSION, 'a newer Fovea wrote it, so update Fovea'),
+    version: versionUpTo(STUDY_VERSION),
     name: label,
     /** `stream` compares conditions between viewers. `comparison` shows each viewer every video, whole. */
     mode: z.enum(['stream', 'comparison']),

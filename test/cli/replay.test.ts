@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { decode, encode } from '@msgpack/msgpack';
 import Database from 'better-sqlite3';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { firstDifference } from '../../src/station/run-difference.js';
+import { firstDifference } from '../../src/headless/run-difference.js';
 import { foveaJson, runFovea } from '../support/cli.js';
 import { scratchFolder } from '../support/folders.js';
 import { sessionLog } from '../support/sessions.js';

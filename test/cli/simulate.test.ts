@@ -6,7 +6,7 @@ import { locateHome } from '../../src/files/home.js';
 import { ingest } from '../../src/library/ingest.js';
 import { writeVideo } from '../../src/media/encode.js';
 import { VIEWER_NAMES } from '../../src/simulation/viewers.js';
-import { simulate } from '../../src/station/simulate.js';
+import { simulate } from '../../src/headless/simulate.js';
 import { foveaJson, runFovea } from '../support/cli.js';
 import { scratchFolder } from '../support/folders.js';
 

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { refuseToOverwrite, writeStreamAtomically, writeTogether } from '../../src/files/atomic.js';
+import { writeStreamAtomically, writeTogether } from '../../src/files/atomic.js';
 import { writeJsonFile } from '../../src/files/json-file.js';
 import { processName, sweepScratch } from '../../src/files/scratch.js';
 import { folderWith } from '../support/pupil.js';
@@ -83,10 +83,11 @@ onPosix('a pipe is written to, and not replaced', async () => {
   expect([await read, statSync(path).isFIFO()]).toEqual(['1\n', true]);
 });
 
-test("an older result may be replaced, whatever names the input, but not the input or Fovea's own data", async () => {
-  const folder = folderWith({ 'run.json': '', 'library.sqlite': '' });
-  const [run, library] = ['run.json', 'library.sqlite'].map((name) => join(folder, name));
-  await refuseToOverwrite(run, ['last']);
-  await expect(refuseToOverwrite(run, ['last', `${folder}/./run.json`])).rejects.toThrow('is the input');
-  await expect(refuseToOverwrite(library, [run])).rejects.toThrow("Fovea's own data");
+test('importing adds no signal listener', () => {
+  const script = `
+    const before = process.eventNames().length;
+    await import(${JSON.stringify(new URL('../../src/files/atomic.ts', import.meta.url))});
+    console.log(process.eventNames().slice(before).map(String).join());`;
+  const args = ['--import', 'tsx', '--input-type=module', '-e', script];
+  expect(execFileSync(process.execPath, args, { encoding: 'utf8' })).not.toContain('SIG');
 });

@@ -8,8 +8,8 @@ import { eyeSteps } from '../../src/gaze/eye-stream.js';
 import { summariseGaze } from '../../src/gaze/summary.js';
 import { PupilClock } from '../../src/pupil/clock.js';
 import { Intake } from '../../src/pupil/intake.js';
-import { openGazeFile } from '../../src/station/gaze-file.js';
-import { writeEvents } from '../../src/station/gaze-file-events.js';
+import { openGazeFile } from '../../src/recordings/gaze-file.js';
+import { writeEvents } from '../../src/recordings/events.js';
 import { scratchFolder } from '../support/folders.js';
 import { blink, pldata, pupil2d, pupil3d, readAll, sceneGaze, surface } from '../support/pupil.js';
 import {

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { locateHome } from '../../src/files/home.js';
 import { play } from '../../src/server/play.js';
 import { listSessions } from '../../src/session/summaries.js';
-import { replaySession } from '../../src/station/replay-session.js';
+import { replaySession } from '../../src/headless/replay-session.js';
 import { makeReport } from '../../src/study/report.js';
 import { scratchFolder } from '../support/folders.js';
 import { connect, watchBySocket } from '../support/socket-player.js';

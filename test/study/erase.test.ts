@@ -9,7 +9,8 @@ import { saveModel } from '../../src/lstm/save-model.js';
 import { sessionIds, sessionPath } from '../../src/session/catalogue.js';
 import { SessionWriter } from '../../src/session/writer.js';
 import { profilePath, writeProfile } from '../../src/station/profiles.js';
-import { replaySession } from '../../src/station/replay-session.js';
+import { replaySession } from '../../src/headless/replay-session.js';
+import { issueCode } from '../../src/study/codes.js';
 import { eraseParticipant, planErasure } from '../../src/study/erase.js';
 import { exportSessions } from '../../src/study/export.js';
 import { foveaJson } from '../support/cli.js';
@@ -114,4 +115,11 @@ it('leaves a session to replay identically after more sessions, library edits an
   library.close();
   expect(eraseParticipant('P1', home).yokedSessions).toEqual([id]);
   expect(await replaySession(id, { home })).toEqual(before);
+});
+
+it('does not give a typed code to the next participant once its owner is erased', async () => {
+  const home = freshHome();
+  await record(home, 'P01');
+  eraseParticipant('P01', home);
+  expect(issueCode(home, [])).toBe('P02');
 });

@@ -7,7 +7,7 @@ import { Library } from '../../src/library/library.js';
 import { fvidPath } from '../../src/library/store.js';
 import { sessionPath } from '../../src/session/catalogue.js';
 import { ClipFeed } from '../../src/station/clip-feed.js';
-import { replaySession } from '../../src/station/replay-session.js';
+import { replaySession } from '../../src/headless/replay-session.js';
 import { tidyHome } from '../../src/study/tidy.js';
 import { foveaJson } from '../support/cli.js';
 import { scratchFolder } from '../support/folders.js';

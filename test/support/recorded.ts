@@ -1,6 +1,6 @@
 import { ENGINE_VERSION } from '../../src/engine/engine.js';
 import { SessionWriter } from '../../src/session/writer.js';
-import { Simulator } from '../../src/station/simulate-session.js';
+import { Simulator } from '../../src/headless/simulator.js';
 
 /**
  * Records a simulated viewer's session, faster than real time, and returns its id.

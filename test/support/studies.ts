@@ -10,7 +10,7 @@ import { SessionWriter } from '../../src/session/writer.js';
 import { ModelViewer } from '../../src/simulation/model-viewer.js';
 import { drawTiring, TIRING_STYLES } from '../../src/simulation/tiring.js';
 import { Watcher } from '../../src/simulation/watcher.js';
-import { runHeadless } from '../../src/station/simulate-screen.js';
+import { runHeadless } from '../../src/headless/screen.js';
 import { inBalancedOrder } from '../../src/study/assignment.js';
 import { STUDY_VERSION, studySchema } from '../../src/study/study.js';
 

@@ -1,4 +1,6 @@
 import { extent, max, mean } from 'd3-array';
+import { counted } from '../../text/counted.js';
+import { finePercent, percent, signed } from '../../text/numbers.js';
 import { lightDependence, type LightDependence } from '../brightness.js';
 import { attentionContest, entrantsOf, LEAST_GREY_S, LIGHT_DOUBT } from '../contests.js';
 import type { Findings } from '../findings.js';
@@ -10,7 +12,7 @@ import { chart, type Domain, domainOf } from './chart.js';
 import { type Content, type Html, html } from './html.js';
 import { measuresTable } from './measures-table.js';
 import { quoted } from './verdict-words.js';
-import { count, finePercent, inWords, percent, points, pupilFormat, signed, twoPlaces } from './words.js';
+import { inWords, points, pupilFormat, twoPlaces } from './words.js';
 
 /** With one viewer there is no interval, so the share of the slope that is left must answer. */
 const MOST_SLOPE_LEFT = 0.25;
@@ -74,7 +76,7 @@ export function brightnessSection(panel: Panel, findings: Findings): Html {
           html`<li>
             A lead must survive the correction being wrong, for every viewer alike, by
             ${percent(LIGHT_DOUBT.measured)} of a usual pupil's response.
-            ${uncalibrated > 0 && `${count(uncalibrated, 'viewer')} did not see the brightness sequence, and for them it is ${percent(LIGHT_DOUBT.assumed)}.`}
+            ${uncalibrated > 0 && `${counted(uncalibrated, 'viewer')} did not see the brightness sequence, and for them it is ${percent(LIGHT_DOUBT.assumed)}.`}
           </li>`
         }
         <li>

@@ -1,8 +1,9 @@
 import { groups } from 'd3-array';
 import type { CaptionedMoment } from '../../analysis/captions/store.js';
+import { counted } from '../../text/counted.js';
+import { clock } from '../../text/numbers.js';
 import type { Chosen } from '../selection.js';
 import { type Content, type Html, html, table } from './html.js';
-import { clock, count } from './words.js';
 
 const MOST_OPEN_ROWS = 40;
 const MOST_ROWS_PER_CLIP = 12;
@@ -32,7 +33,7 @@ export function captionsSection(moments: readonly SeenMoment[], sessionCount: nu
     <details class="card" ${rows.length <= MOST_OPEN_ROWS && html`open`}>
       <summary>
         <h3>Captions</h3>
-        <span>${count(moments.length, 'moment')}</span>
+        <span>${counted(moments.length, 'moment')}</span>
       </summary>
       ${table('Captions', heads, rows)}
     </details>
@@ -51,7 +52,7 @@ function byClip(moments: readonly SeenMoment[]): Content[][] {
     const more = captions.length - MOST_ROWS_PER_CLIP;
     return [
       ...captions.slice(0, MOST_ROWS_PER_CLIP).map(({ moment, viewers }) => [title, prose(moment), viewers]),
-      ...(more > 0 ? [[title, `and ${count(more, 'other caption')}`, '']] : []),
+      ...(more > 0 ? [[title, `and ${counted(more, 'other caption')}`, '']] : []),
     ];
   });
 }

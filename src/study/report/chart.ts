@@ -2,8 +2,8 @@
 import { extent, ticks } from 'd3-array';
 import type { Interval } from '../../math/interval.js';
 import { clamp } from '../../math/scalar.js';
+import { type Format } from '../../text/numbers.js';
 import { type Content, type Html, html } from './html.js';
-import type { Format } from './words.js';
 
 export type Domain = [low: number, high: number];
 

@@ -1,5 +1,7 @@
 import { greatest, least, mean } from 'd3-array';
 import { heatColour } from '../../plots/heatmap.js';
+import { counted } from '../../text/counted.js';
+import { clock, fixed, percent } from '../../text/numbers.js';
 import type { ClipStudy } from '../clip-study.js';
 import { videoNames } from '../contests.js';
 import type { Panel } from '../panel.js';
@@ -8,7 +10,7 @@ import { chart, timeAxis } from './chart.js';
 import { type Content, type Html, html, table } from './html.js';
 import type { Picture } from './pictures.js';
 import { shareScales, timeLanes, type TimeLanes } from './time-lanes.js';
-import { clock, count, fixed, inCell, known, percent, points, twoPlaces } from './words.js';
+import { inCell, known, points, twoPlaces } from './words.js';
 
 /** These keep a report on a large library to a few megabytes. The exported tables hold every clip. */
 const MOST_CHARTED_CLIPS = 200;
@@ -49,7 +51,7 @@ export async function clipsSection(panel: Panel, studies: ClipStudy[], options: 
         <summary>
           <h3>${name}</h3>
           <span
-            >${study.clip.topic} · ${count(study.watches.length, 'viewer')} · attention
+            >${study.clip.topic} · ${counted(study.watches.length, 'viewer')} · attention
             ${known(study.attention?.mean, points)}</span
           >
         </summary>
@@ -89,7 +91,7 @@ export async function clipsSection(panel: Panel, studies: ClipStudy[], options: 
       <p class="note">
         Agreement is each viewer's correlation with the mean of the others, averaged: 0 is none, and 1 is
         complete. Gaze agrees when a clip leads the eyes. The pupil is the corrected one.
-        ${studies.length > charted.length && `These are the ${charted.length} most watched of ${count(studies.length, 'clip')}. "fovea export" gives them all.`}
+        ${studies.length > charted.length && `These are the ${charted.length} most watched of ${counted(studies.length, 'clip')}. "fovea export" gives them all.`}
         ${pictured.size > 0 && pictured.size < charted.length && `The ${pictured.size} most watched have heatmaps.`}
       </p>
     </div>

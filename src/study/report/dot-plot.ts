@@ -1,9 +1,11 @@
 import { ticks } from 'd3-array';
+import { counted } from '../../text/counted.js';
+import { type Format } from '../../text/numbers.js';
 import type { Finding } from '../findings.js';
 import type { Verdict } from '../verdict.js';
 import { along, type Domain, domainOf } from './chart.js';
 import { type Html, html } from './html.js';
-import { count, type Format, inCell, points, twoPlaces } from './words.js';
+import { inCell, points, twoPlaces } from './words.js';
 
 const MOST_DOTS = 150;
 
@@ -42,7 +44,7 @@ export function dotPlot(finding: Finding, verdict: Verdict, stills?: Map<string,
     return html`<div class="standing ${name === verdict.winner ? 'won' : ''}">
       <div class="who">
         ${still && html`<img src="${still}" alt="" />`}<span
-          ><b>${name}</b><small>${count(viewers, 'viewer')}</small></span
+          ><b>${name}</b><small>${counted(viewers, 'viewer')}</small></span
         >
       </div>
       <svg aria-hidden="true">

@@ -1,3 +1,5 @@
+import { counted } from '../../text/counted.js';
+import { finePercent, fixed, type Format, percent, signed } from '../../text/numbers.js';
 import { conditionContest, entrantsOf } from '../contests.js';
 import { estimateKnown } from '../estimates.js';
 import { measuresOver, type Member, type Panel } from '../panel.js';
@@ -5,7 +7,7 @@ import type { Study } from '../study.js';
 import type { Measures } from '../sums.js';
 import { judge } from '../verdict.js';
 import { type Content, html, table } from './html.js';
-import { count, finePercent, fixed, type Format, inCell, percent, pupilFormat, signed } from './words.js';
+import { inCell, pupilFormat } from './words.js';
 
 interface Measure {
   name: string;
@@ -72,7 +74,7 @@ export function conditionsCard(panel: Panel, study: Study): Content {
     });
     const heads = study.conditions.map(({ name, policy }) => {
       const viewers = members.filter(({ digest }) => digest.session.study?.condition === name).length;
-      return html`${name} <small>${policy}, ${count(viewers, 'viewer')}</small>`;
+      return html`${name} <small>${policy}, ${counted(viewers, 'viewer')}</small>`;
     });
     return table('Eye measures by condition', ['Measure', ...heads, 'Widest gap'], rows);
   };

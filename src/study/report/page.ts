@@ -1,3 +1,4 @@
+import { counted } from '../../text/counted.js';
 import { clipStudies } from '../clip-study.js';
 import { videoNames } from '../contests.js';
 import type { Digest } from '../digest.js';
@@ -14,7 +15,6 @@ import { firstScreen, resultsSection } from './results-section.js';
 import { ownRatings, sessionTimeline } from './session-section.js';
 import { STYLE } from './style.js';
 import type { Headline } from './verdict-words.js';
-import { count } from './words.js';
 
 /** No script runs and nothing is fetched, whatever a name holds. */
 const CONTENT_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
@@ -42,7 +42,7 @@ export async function renderPage(content: PageContent): Promise<string> {
       html`<section id="eyes-${index}">
         <h2>${panel.label}</h2>
         <p class="note">
-          ${count(panel.members.length, 'viewer')}.
+          ${counted(panel.members.length, 'viewer')}.
           ${panels.length > 1 && 'Nothing here is pooled with another source.'}
         </p>
         ${only && sessionTimeline(panel, panel.members[0]!)} ${brightnessSection(panel, findings)}
@@ -66,7 +66,7 @@ export async function renderPage(content: PageContent): Promise<string> {
     ['quality', 'Data quality'],
     ['method', 'How to read this'],
   ].filter((link) => Array.isArray(link));
-  const title = study?.name ?? (only ? `Session ${only.session.id}` : count(digests.length, 'session'));
+  const title = study?.name ?? (only ? `Session ${only.session.id}` : counted(digests.length, 'session'));
   return html`<!doctype html>
     <html lang="en">
       <head>
@@ -96,15 +96,14 @@ export async function renderPage(content: PageContent): Promise<string> {
 }
 
 function factsOf({ digests, findings, study, problems }: PageContent, only: Digest | null): string {
-  const { counted } = findings;
   const days = [
     ...new Set([digests[0], digests.at(-1)].map((digest) => digest?.session.startedAt.slice(0, 10))),
   ];
   const design =
     study?.mode === 'comparison'
-      ? count(study.clips.length, 'video')
-      : study && count(study.conditions.length, 'condition');
-  const leftOut = digests.length - counted.length;
+      ? counted(study.clips.length, 'video')
+      : study && counted(study.conditions.length, 'condition');
+  const leftOut = digests.length - findings.counted.length;
   const facts = only
     ? [
         only.session.participant && `Participant ${only.session.participant}`,
@@ -113,12 +112,12 @@ function factsOf({ digests, findings, study, problems }: PageContent, only: Dige
       ]
     : [
         design,
-        count(new Set(counted.map(({ session }) => session.viewer)).size, 'viewer'),
-        leftOut > 0 && `${count(leftOut, 'session')} not counted`,
+        counted(new Set(findings.counted.map(({ session }) => session.viewer)).size, 'viewer'),
+        leftOut > 0 && `${counted(leftOut, 'session')} not counted`,
       ];
   return [
     ...facts,
-    problems.length > 0 && `${count(problems.length, 'file')} could not be read`,
+    problems.length > 0 && `${counted(problems.length, 'file')} could not be read`,
     days.join(' to '),
   ]
     .filter(Boolean)

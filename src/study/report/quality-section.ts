@@ -1,5 +1,7 @@
 import { mean, rollup } from 'd3-array';
 import { creditLine } from '../../fvid/credit.js';
+import { counted } from '../../text/counted.js';
+import { clock, fixed, percent } from '../../text/numbers.js';
 import type { ClipStudy } from '../clip-study.js';
 import { LEAST_GREY_S, LEAST_TRACKED_SHARE } from '../contests.js';
 import type { Digest } from '../digest.js';
@@ -7,7 +9,7 @@ import { measuresOver, sourceLabel } from '../panel.js';
 import type { Scenery } from '../scenery.js';
 import { type Content, type Html, html, table } from './html.js';
 import { logCard } from './session-section.js';
-import { clock, count, fixed, known, percent, twoPlaces } from './words.js';
+import { known, twoPlaces } from './words.js';
 
 export function qualitySection(digests: readonly Digest[], studies: ClipStudy[], problems: string[]): Html {
   const agreement = rollup(
@@ -104,7 +106,7 @@ export function methodSection(
       ${item('Winner', 'One outcome decides. For videos it is attention, or the first question where most viewers had no tracker. For conditions it is always the first question. The leader must beat every rival by more than its 95% interval, and by more than brightness could explain.')}
       ${item('Intervals', 'The viewer is the unit, never the sample. The order of viewing is taken out. Looking again after each new viewer, and stopping at the first winner, makes false winners likelier: fix the number beforehand.')}
       ${item('Objects', 'Dwell and time to first look come from each viewer’s first showing. The time runs from the object’s first frame, and is the median among those who looked. Chance is the share that aimless gaze near the centre would give.')}
-      ${digests.length > 0 && item('Made from', `${count(digests.length, 'session')}. Engine version ${distinct(({ session }) => session.engineVersion)}. Forecast model ${distinct(({ session }) => session.modelHash.slice(0, 12))}. This file holds personal data, and erasing a participant does not change it.`)}
+      ${digests.length > 0 && item('Made from', `${counted(digests.length, 'session')}. Engine version ${distinct(({ session }) => session.engineVersion)}. Forecast model ${distinct(({ session }) => session.modelHash.slice(0, 12))}. This file holds personal data, and erasing a participant does not change it.`)}
       ${
         credits.length > 0 &&
         item(

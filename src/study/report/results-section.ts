@@ -1,10 +1,11 @@
+import { counted } from '../../text/counted.js';
 import type { Finding, Findings } from '../findings.js';
 import { judge, type Verdict, withinGroup } from '../verdict.js';
 import { briefBrightnessAnswer } from './brightness-section.js';
 import { dotPlot } from './dot-plot.js';
 import { type Content, type Html, html, table } from './html.js';
 import { type Headline, OUTCOME_WORDS, verdictTitle } from './verdict-words.js';
-import { count, inCell, points, twoPlaces } from './words.js';
+import { inCell, points, twoPlaces } from './words.js';
 
 const MOST_ON_FIRST_SCREEN = 5;
 
@@ -31,7 +32,7 @@ export function firstScreen(findings: Findings, headline: Headline, stills: Map<
         aside(
           deciding ? 'Decided by' : 'Measured by',
           html`<p>${outcomeName(shown, findings)}</p>
-            <p>${shown.source}, ${count(shown.viewers, 'viewer')}.</p>`,
+            <p>${shown.source}, ${counted(shown.viewers, 'viewer')}.</p>`,
         )
       }
       ${panel && aside('Was it just brightness?', html`${briefBrightnessAnswer(panel, findings)} <a href="#brightness-${panels.indexOf(panel)}">See why</a>`)}
@@ -53,8 +54,8 @@ export function firstScreen(findings: Findings, headline: Headline, stills: Map<
 }
 
 export function resultsSection(findings: Findings): Content {
-  const { all, deciding, counted } = findings;
-  const groups = [...new Set(counted.flatMap(({ session }) => session.groups ?? []))].sort();
+  const { all, deciding } = findings;
+  const groups = [...new Set(findings.counted.flatMap(({ session }) => session.groups ?? []))].sort();
   const ordered = [...all.filter((one) => one === deciding), ...all.filter((one) => one !== deciding)];
   const cards = ordered.map(
     (finding) =>
@@ -63,7 +64,7 @@ export function resultsSection(findings: Findings): Content {
           ${outcomeName(finding, findings)}
           ${deciding && html`<span class="tag">${finding === deciding ? 'decides' : 'does not decide'}</span>`}
         </h3>
-        <p class="note">${finding.source}, ${count(finding.viewers, 'viewer')}.</p>
+        <p class="note">${finding.source}, ${counted(finding.viewers, 'viewer')}.</p>
         ${dotPlot(finding, finding.verdict)} ${leadTable(finding.verdict, !finding.question)}
         ${groups.length > 0 && groupSplit(finding, groups)}
       </div>`,
@@ -107,7 +108,7 @@ function leadTable({ standings, leads }: Verdict, isAttention: boolean): Content
     leads.map(({ rival, gap, isPaired, lightAllowance, outcome }) => [
       rival,
       inCell(gap, points),
-      gap && count(gap.viewers, isPaired ? 'pair' : 'separate viewer') + (isPaired ? ' of scores' : ''),
+      gap && counted(gap.viewers, isPaired ? 'pair' : 'separate viewer') + (isPaired ? ' of scores' : ''),
       ...(isAttention ? [`up to ${twoPlaces(lightAllowance)}`] : []),
       OUTCOME_WORDS[outcome],
     ]),

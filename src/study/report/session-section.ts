@@ -1,3 +1,4 @@
+import { clock } from '../../text/numbers.js';
 import { type Digest, ratingsOf } from '../digest.js';
 import type { Member, Panel } from '../panel.js';
 import type { Study } from '../study.js';
@@ -6,7 +7,6 @@ import { noteText } from '../tables/session-tables.js';
 import { along, chart, palette, timeAxis } from './chart.js';
 import { type Content, type Html, html, table } from './html.js';
 import { timeLanes } from './time-lanes.js';
-import { clock } from './words.js';
 
 const MOST_KEYED_TOPICS = 8;
 

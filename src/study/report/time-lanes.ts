@@ -1,9 +1,10 @@
 import { extent, groups, mean, range } from 'd3-array';
+import { percent, signed } from '../../text/numbers.js';
 import { estimateKnown } from '../estimates.js';
 import type { Member, Panel } from '../panel.js';
 import type { Measures } from '../sums.js';
 import { bare, type Domain, domainOf, type Lane, palette, type Series } from './chart.js';
-import { percent, points, pupilFormat, signed } from './words.js';
+import { points, pupilFormat } from './words.js';
 
 const MOST_POINTS = 600;
 /** One viewer's single seconds are mostly noise, so a running mean is drawn over them. */

@@ -1,6 +1,7 @@
+import { counted } from '../../text/counted.js';
 import type { Finding, Findings } from '../findings.js';
 import { FEWEST_VIEWERS, type Lead, MOST_FURTHER_VIEWERS, type Verdict } from '../verdict.js';
-import { count, inWords, twoPlaces } from './words.js';
+import { inWords, twoPlaces } from './words.js';
 
 /** The report's answer, as its first screen and `fovea report` give it. */
 export interface Headline {
@@ -72,15 +73,15 @@ export function verdictDetail({ verdict, question }: Finding): string {
 function whatWouldSettle({ moreViewers, gap, lightAllowance }: Lead): string {
   if (moreViewers !== null) {
     const rough = moreViewers > 20 ? Number(moreViewers.toPrecision(moreViewers > 100 ? 1 : 2)) : moreViewers;
-    return `About ${count(rough, 'more viewer')} would settle it, if the gap holds.`;
+    return `About ${counted(rough, 'more viewer')} would settle it, if the gap holds.`;
   }
-  const needed = `It would take over ${count(MOST_FURTHER_VIEWERS, 'more viewer')} to settle so small a gap`;
+  const needed = `It would take over ${counted(MOST_FURTHER_VIEWERS, 'more viewer')} to settle so small a gap`;
   if (gap!.mean > lightAllowance || lightAllowance === 0) return `${needed}, so choose on other grounds.`;
   return `${needed}, since it is less than their difference in brightness could cause. Match their brightness, or go by ratings.`;
 }
 
-function undecided({ study, counted, all }: Findings): Pick<Headline, 'title' | 'detail'> {
-  if (study && counted.length === 0) {
+function undecided({ study, counted: digests, all }: Findings): Pick<Headline, 'title' | 'detail'> {
+  if (study && digests.length === 0) {
     return { title: 'No result yet', detail: 'Nobody has completed this study.' };
   }
   if (study) {
@@ -101,7 +102,7 @@ function undecided({ study, counted, all }: Findings): Pick<Headline, 'title' | 
       detail: verdictDetail(topics),
     };
   }
-  const detail = `This describes ${count(topics.viewers, 'viewer')}, and tests nothing: a gap of this size may be chance.`;
+  const detail = `This describes ${counted(topics.viewers, 'viewer')}, and tests nothing: a gap of this size may be chance.`;
   return { title: `Most attention: ${standings[0]!.name}`, detail };
 }
 

@@ -2,7 +2,7 @@ import type { Cut } from '../../engine/messages.js';
 import type { StreamInfo } from '../../gaze/sample.js';
 import { STEPS_PER_S } from '../../gaze/step.js';
 import type { Played } from '../../session/outline.js';
-import { sessionCuts } from '../../station/session-steps.js';
+import { sessionCuts } from '../../recordings/session-steps.js';
 import { AttentionScale } from '../attention.js';
 import type { Chosen } from '../selection.js';
 import type { Looks, Showing } from '../showing.js';
