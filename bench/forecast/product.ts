@@ -6,7 +6,7 @@ import type { Forecast } from '../../src/interest/forecast.js';
 import { type ForecastOptions, forecastViewings } from '../../src/lstm/forecast-viewings.js';
 import type { Forecaster } from '../../src/lstm/forecaster.js';
 import type { Viewing } from '../../src/lstm/viewing.js';
-import { readRecording } from '../../src/station/training-data.js';
+import { readRecording } from '../../src/training/data.js';
 import type { Predict } from './baselines.js';
 import { readRows, type SetName, TARGET_STEPS, type Trace } from './protocol.js';
 

@@ -10,8 +10,8 @@ import { BLOCKS } from '../../src/lstm/series.js';
 import { trainModel } from '../../src/lstm/train.js';
 import { visitSteps } from '../../src/lstm/viewing.js';
 import { HEAD_SIZE, STATE_SIZE } from '../../src/lstm/weights.js';
-import { readRecording, readTrainingData } from '../../src/station/training-data.js';
-import { writeForecasts } from '../../src/station/training-forecast.js';
+import { readRecording, readTrainingData } from '../../src/training/data.js';
+import { writeForecasts } from '../../src/training/forecast.js';
 import { writeCeapTable } from './product.js';
 import type { Folders } from './report.js';
 

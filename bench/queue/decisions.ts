@@ -21,10 +21,8 @@ export function timeDecisions(clips: Float32Array[][], topicCount: number, minut
     return outputs;
   };
   const viewer = plainViewer({ noiseMm: 0.3, liking: ({ topic }) => Number(topic.endsWith('3')) });
-  for (let minute = 0; minute < minutes; minute++) {
-    screening.play(60, viewer);
-    screening.inputs.length = screening.outputs.length = 0;
-  }
+  // A station logs its messages and lets them go. Kept, they would lengthen each pause for garbage collection.
+  screening.play(60 * minutes, viewer, () => (screening.inputs.length = screening.outputs.length = 0));
   // CPU time also counts V8's background threads, and wall time a busy machine, so the lesser is nearest the truth.
   const spread = (values: number[]) =>
     [0.5, 0.99].map((share) => quantile(values, share).toFixed(2)).join(' / ');

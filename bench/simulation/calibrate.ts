@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { locateHome } from '../../src/files/home.js';
 import { prepareDemo } from '../../src/station/demo-library.js';
-import { Simulator } from '../../src/station/simulate-session.js';
+import { Simulator } from '../../src/headless/simulator.js';
 import {
   ceapResiduals,
   diemLost,

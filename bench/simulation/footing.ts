@@ -3,7 +3,7 @@ import type { Home } from '../../src/files/home.js';
 import { ingest } from '../../src/library/ingest.js';
 import { settledPupilMm } from '../../src/simulation/iris.js';
 import { prepareDemo } from '../../src/station/demo-library.js';
-import { Simulator, type Stage } from '../../src/station/simulate-session.js';
+import { Simulator, type Stage } from '../../src/headless/simulator.js';
 
 /** Real footage is ingested at this height, since nobody watches it. */
 const REAL_HEIGHT = 360;

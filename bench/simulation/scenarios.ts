@@ -6,7 +6,7 @@ import { gain } from '../../src/simulation/comparison.js';
 import { PART_S, type ScoredPart, topicShare } from '../../src/simulation/scorecard.js';
 import { TASTE_CHANGES_AT_S } from '../../src/simulation/tastes.js';
 import { TIRING_STYLES } from '../../src/simulation/tiring.js';
-import { ORACLE, type Trial, type TrialResult } from '../../src/station/simulate-session.js';
+import { ORACLE, type Trial, type TrialResult } from '../../src/headless/simulator.js';
 import type { Footing } from './footing.js';
 
 export type Condition = Omit<Trial, 'seed' | 'durationS'> & { durationS?: number };

@@ -11,7 +11,7 @@ import { emptyProfile, PROFILE_VERSION, type ViewerProfile } from '../interest/p
 import type { Appeal, Traits } from '../interest/taste.js';
 import { streamTimeS } from '../queue/segment.js';
 import type { Settings } from '../queue/settings.js';
-import type { Audience } from '../queue/audience.js';
+import type { ViewerBelief } from '../queue/viewer-belief.js';
 import { lightOf } from './coming-light.js';
 import { Forecasting } from './forecasting.js';
 import type { EngineOutput } from './messages.js';
@@ -33,7 +33,7 @@ interface Person {
 }
 
 /** Joins the eyes with what they saw, and keeps the belief about whoever is watching. */
-export class Viewer implements Audience {
+export class Viewer implements ViewerBelief {
   forecasting: Forecasting | null = null;
   /** The stream time that the evidence has reached, while a clip plays. */
   seenStreamS: number | null = null;
@@ -108,7 +108,10 @@ export class Viewer implements Audience {
     return seen?.pupilSteps ? seen.pupilSum / seen.pupilSteps : null;
   }
 
-  expectLook(segmentIndex: number, objects: readonly TrackedObject[]): ReturnType<Audience['expectLook']> {
+  expectLook(
+    segmentIndex: number,
+    objects: readonly TrackedObject[],
+  ): ReturnType<ViewerBelief['expectLook']> {
     return this.person.belief.gaze.expect(segmentIndex, objects);
   }
 

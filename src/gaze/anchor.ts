@@ -14,7 +14,7 @@ export class Anchor {
     const stepS = timeS + this.shiftS - this.latestS;
     const isJump = stepS < -MAX_BACKWARD_S || stepS > MAX_GAP_S || (isRestart && stepS <= 0);
     if (isJump) {
-      // A clock that comes back to where it was needs no shift. Whole seconds keep steps on the input's tenths.
+      // A clock that comes back to where it was needs no shift. Whole tenths keep steps in line with the input's.
       const isBack = !isRestart && this.shiftS !== 0 && Math.abs(timeS - this.latestS) < MAX_FORWARD_S;
       this.shiftS = isBack ? 0 : Math.floor((this.latestS - timeS) * 10 + 1.001) / 10;
     }

@@ -1,8 +1,14 @@
 import type { Point } from './sample.js';
+import type { MOVEMENTS } from './trace.js';
 
 export const STEPS_PER_S = 10;
 
-export type Movement = 'fixation' | 'saccade' | 'pso' | 'pursuit' | 'blink' | 'lost';
+/** The share of the gap that a first-order lag closes in one step. */
+export function lagRate(timeConstantS: number): number {
+  return 1 - Math.exp(-1 / (timeConstantS * STEPS_PER_S));
+}
+
+export type Movement = (typeof MOVEMENTS)[number];
 
 export interface Fixation extends Point {
   startS: number;

@@ -2,6 +2,7 @@
 // It starts at no correction, and learns only from outcomes that have already happened.
 import type { EyeStep } from '../gaze/step.js';
 import { clamp } from '../math/scalar.js';
+import { dot } from '../math/vector.js';
 import { type Forecast, HORIZON_STEPS, INTERVAL_SHARE, stepNumber, WINDOW_STEPS } from './forecast.js';
 
 const VERSION = 1;
@@ -127,7 +128,7 @@ export class ForecastCorrection {
     const error = (pupil - network) / mean - dot(weights, terms);
     const spread = Math.max(1e-4, halfInterval / mean);
     const noise = overlap * spread ** 2 * Math.max(1, Math.abs(error) / (OUTLIER_FROM * spread));
-    const lever = terms.map((_, row) => dot(covariance, terms, row * TERMS));
+    const lever = terms.map((_, row) => dot(terms, covariance, row * TERMS));
     const variance = noise + dot(lever, terms);
     for (let row = 0; row < TERMS; row++) {
       const gain = lever[row]! / variance;
@@ -156,10 +157,4 @@ function isWhole({ weights, covariance }: HorizonFit): boolean {
 
 function copyFit({ weights, covariance }: HorizonFit): HorizonFit {
   return { weights: [...weights], covariance: [...covariance] };
-}
-
-function dot(values: number[], terms: number[], offset = 0): number {
-  let sum = 0;
-  for (let index = 0; index < TERMS; index++) sum += values[offset + index]! * terms[index]!;
-  return sum;
 }

@@ -9,6 +9,8 @@ const OUTLIER_SDS = 2.5;
 
 /** A Kalman filter whose unknowns join when first measured, so that its cost does not grow with the library. */
 export class Kalman {
+  /** How many it has taken. */
+  readings = 0;
   private readonly active: Unknown[] = [];
   /** Row by row; only the lower triangle is kept. */
   private readonly covariance = new Float64Array(CAPACITY * CAPACITY);
@@ -39,6 +41,7 @@ export class Kalman {
   /** Learns that `sum` was measured as `value`. Returns the surprise, in standard deviations. */
   observe(sum: Sum, value: number, noiseVariance: number): number {
     const { active, covariance, scratch: shared } = this;
+    this.readings++;
     for (const unknown of sum.unknowns) if (unknown.slot >= 0) unknown.usedS = this.timeS;
     for (const unknown of sum.unknowns) if (unknown.slot < 0) this.admit(unknown);
     const size = active.length;
@@ -64,13 +67,19 @@ export class Kalman {
 
   estimate(sum: Sum): Estimate {
     const { unknowns, weights } = sum;
+    const { covariance } = this;
     let variance = 0;
     for (let first = 0; first < unknowns.length; first++) {
+      const unknown = unknowns[first]!;
+      const { slot } = unknown;
+      const own = this.varianceOf(unknown);
       let cross = 0;
       for (let second = 0; second < first; second++) {
-        cross += weights[second]! * this.between(unknowns[first]!, unknowns[second]!);
+        const other = unknowns[second]!;
+        // One that is out of the filter varies only with itself.
+        if (slot >= 0 && other.slot >= 0) cross += weights[second]! * covariance[cell(slot, other.slot)]!;
+        else if (other === unknown) cross += weights[second]! * own;
       }
-      const own = this.between(unknowns[first]!, unknowns[first]!);
       variance += weights[first]! * (2 * cross + weights[first]! * own);
     }
     return { mean: sum.mean(), sd: Math.sqrt(Math.max(0, variance)) };
@@ -106,7 +115,7 @@ export class Kalman {
   private admit(unknown: Unknown): void {
     const { active, covariance } = this;
     if (active.length === CAPACITY) this.release(active.reduce((a, b) => (b.usedS < a.usedS ? b : a)));
-    const variance = this.between(unknown, unknown);
+    const variance = this.varianceOf(unknown);
     unknown.mean = unknown.priorMean + this.keptWhileParked(unknown) * (unknown.mean - unknown.priorMean);
     unknown.slot = active.push(unknown) - 1;
     unknown.usedS = this.timeS;
@@ -114,11 +123,10 @@ export class Kalman {
     covariance[cell(unknown.slot, unknown.slot)] = variance;
   }
 
-  private between(first: Unknown, second: Unknown): number {
-    if (first.slot >= 0 && second.slot >= 0) return this.covariance[cell(first.slot, second.slot)]!;
-    if (first !== second) return 0;
-    const kept = this.keptWhileParked(first) ** 2;
-    return kept * first.parkedVariance + (1 - kept) * first.priorSd ** 2;
+  private varianceOf(unknown: Unknown): number {
+    if (unknown.slot >= 0) return this.covariance[cell(unknown.slot, unknown.slot)]!;
+    const kept = this.keptWhileParked(unknown) ** 2;
+    return kept * unknown.parkedVariance + (1 - kept) * unknown.priorSd ** 2;
   }
 
   private keptWhileParked(unknown: Unknown): number {

@@ -10,6 +10,10 @@ export class Lazy<Value, Key = string> {
     return value;
   }
 
+  has(key: Key): boolean {
+    return this.values.has(key);
+  }
+
   clear(): void {
     this.values.clear();
   }

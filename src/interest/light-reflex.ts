@@ -1,4 +1,4 @@
-import { STEPS_PER_S } from '../gaze/step.js';
+import { lagRate } from '../gaze/step.js';
 
 /** Linear luminance, 0..1. */
 export interface Light {
@@ -26,14 +26,13 @@ export const LIGHT_TERMS = [
 const MID_GREY = 0.18;
 /** The room's light and the screen's own black, as a share of the screen's white. */
 const BLACK = 0.02;
-const rate = (timeConstantS: number): number => 1 - Math.exp(-1 / (STEPS_PER_S * timeConstantS));
 // The pupil narrows within a second and widens over several (Mathôt 2018).
-const USUAL = { brightening: rate(0.4), darkening: rate(1.6) };
-const SLOW = { brightening: rate(0.9), darkening: rate(4) };
-const QUICK_RATE = rate(0.35);
-const ADAPTATION_RATE = rate(15);
-const TRANSIENT_RATE = rate(0.6);
-const LONG_TRANSIENT_RATE = rate(1.6);
+const USUAL = { brightening: lagRate(0.4), darkening: lagRate(1.6) };
+const SLOW = { brightening: lagRate(0.9), darkening: lagRate(4) };
+const QUICK_RATE = lagRate(0.35);
+const ADAPTATION_RATE = lagRate(15);
+const TRANSIENT_RATE = lagRate(0.6);
+const LONG_TRANSIENT_RATE = lagRate(1.6);
 
 /** Turns the light on screen, a tenth of a second at a time, into the shapes of `LIGHT_TERMS`. */
 export class LightReflex {

@@ -1,5 +1,5 @@
 import type { PupilUnit } from '../gaze/sample.js';
-import { type EyeStep, STEPS_PER_S } from '../gaze/step.js';
+import { type EyeStep, lagRate, STEPS_PER_S } from '../gaze/step.js';
 import type { Estimate } from './estimate.js';
 import type { Kalman } from './kalman.js';
 import { Sum, Unknown } from './sum.js';
@@ -20,7 +20,7 @@ const TRACKER_SD_MM = 0.09;
 const TYPICAL_PUPIL_MM = 4;
 const SCALING_STEPS = 2 * STEPS_PER_S;
 /** Interest reaches the pupil through two lags of this length: about a second in all (Hoeks and Levelt 1993). */
-const INTEREST_LAG_RATE = 1 - Math.exp(-1 / (STEPS_PER_S * 0.6));
+const INTEREST_LAG_RATE = lagRate(0.6);
 /** After a spell of unknown light, the pupil still answers to that for a while. */
 const SETTLING_STEPS = 2 * STEPS_PER_S;
 /** A returning viewer sits in other light, so what was saved is trusted only so far. */

@@ -18,7 +18,7 @@ export class Unknown {
 
 /** A quantity that each of the filter's rival accounts knows exactly. `mean` weighs them by their chances. */
 export interface Disputed {
-  byRival: Float64Array;
+  byRival: ArrayLike<number>;
   mean: number;
 }
 
@@ -47,8 +47,8 @@ export class Sum {
     return this;
   }
 
-  mean(): number {
-    let total = 0;
+  mean(addedTo = 0): number {
+    let total = addedTo;
     for (let term = 0; term < this.unknowns.length; term++) {
       total += this.unknowns[term]!.mean * this.weights[term]!;
     }

@@ -2,7 +2,7 @@ import type { Estimate } from './estimate.js';
 import type { Kalman } from './kalman.js';
 import { Sum, Unknown } from './sum.js';
 import { Lazy } from './lazy.js';
-import { Tiring } from './tiring.js';
+import { Tiring, type Weariness } from './tiring.js';
 
 /** What taste can attach to. */
 export interface Traits {
@@ -40,6 +40,8 @@ export interface Appeal {
 
 /** The motion detector's only label, which says nothing of taste. */
 const UNNAMED_OBJECT = 'moving object';
+/** No folder can have this name. */
+const UNMET_TOPIC = '\0';
 const MOST_OBJECTS = 3;
 /** Topics and objects share their names, so a liking for the topic "tiger" carries over to a tiger elsewhere. */
 const OBJECT_WEIGHT = 0.5;
@@ -72,12 +74,16 @@ export class Taste {
   private readonly repeatTiring = new Unknown(REPEAT_TIRING.mean, REPEAT_TIRING.sd);
   private readonly tiring: Tiring;
   private readonly topicAppeals = new Lazy((topic) =>
-    this.appeal({ clipId: null, topic, objects: [], action: 0, repeats: 0 }),
+    this.liking.has(topic) ? this.appeal(ordinaryClipOf(topic)) : this.unmetAppeals.get(this.filter.readings),
   );
+  /** Topics that were never met are all alike, so one stands for them until the filter's next reading. */
+  private readonly unmetAppeals = new Lazy<Appeal, number>(() => this.appeal(ordinaryClipOf(UNMET_TOPIC)));
   private recentAction = 0;
   private timeS = 0;
   private readonly watchedAtS = new Map<string, number>();
   private recentTopics: string[] = [];
+  /** `recentLiking`, kept until time passes. */
+  private recent: Sum | null = null;
 
   constructor(
     private readonly filter: Kalman,
@@ -90,6 +96,8 @@ export class Taste {
   expose(traits: Traits | null, seconds: number): void {
     this.timeS += seconds;
     this.topicAppeals.clear();
+    this.unmetAppeals.clear();
+    this.recent = null;
     this.tiring.expose(traits, seconds);
     this.recentAction += ((traits?.action ?? 0) - this.recentAction) * Math.min(1, seconds / ACTION_MEMORY_S);
     if (!traits) return;
@@ -102,12 +110,7 @@ export class Taste {
   /** Interest in a clip now, as a sum of unknowns. */
   interest(traits: Traits): Sum {
     const sum = this.rested(traits);
-    if (!this.tires) return sum;
-    return sum
-      .addDisputed(this.tiring.weariness(traits), -1)
-      .add(this.spell.get(traits.topic))
-      .add(this.actionTiring, -traits.action * this.recentAction)
-      .add(this.repeatTiring, -Math.min(traits.repeats, 3));
+    return this.tires ? sum.addSum(this.fatigue(traits, this.tiring.weariness(traits))) : sum;
   }
 
   /** How much more one kind of object is liked than another. */
@@ -123,6 +126,7 @@ export class Taste {
   appeal(traits: Traits): Appeal {
     const doubt = this.rested(traits);
     const spell = this.spell.get(traits.topic);
+    const weariness = this.tires ? this.tiring.weariness(traits) : null;
     const topic = this.liking.get(traits.topic).mean + spell.mean;
     let objects = 0;
     for (const name of traits.objects) objects += objectWeight(traits) * this.liking.get(name).mean;
@@ -130,10 +134,11 @@ export class Taste {
     const action = traits.action * (this.actionLiking.mean - actionTiring);
     const clip = traits.clipId === null ? 0 : this.clipLiking.get(traits.clipId).mean;
     const untired = topic + objects + action + clip;
-    const satiation = Math.min(0, this.interest(traits).mean() - untired);
-    const spoilage = this.tires ? this.tiring.weariness(traits).spoilage : 0;
+    const tired = weariness ? this.fatigue(traits, weariness).mean(doubt.mean()) : doubt.mean();
+    const satiation = Math.min(0, tired - untired);
+    const spoilage = weariness?.spoilage ?? 0;
     const lately = this.tires ? this.tiring.lately(traits.topic) : 0;
-    const { sd } = this.filter.estimate(this.againstRecent(doubt.add(spell)));
+    const { sd } = this.filter.estimate(doubt.add(spell).addSum((this.recent ??= this.recentLiking()), -1));
     const interest = { mean: untired + satiation, sd };
     return {
       interest,
@@ -150,15 +155,23 @@ export class Taste {
   }
 
   /** What shifts all topics together changes no choice, so doubt is measured against what has been playing. */
-  private againstRecent(sum: Sum): Sum {
+  private recentLiking(): Sum {
+    const sum = new Sum();
     const weights = this.recentTopics.map((name) => this.tiring.lately(name) / 2 + 1 / REFERENCE_TOPICS);
     const total = weights.reduce((a, b) => a + b, 0) + (weights.length < 2 ? 1 : 0);
     this.recentTopics.forEach((name, index) => {
-      sum
-        .add(this.liking.get(name), -weights[index]! / total)
-        .add(this.spell.get(name), -weights[index]! / total);
+      const share = weights[index]! / total;
+      sum.add(this.liking.get(name), share).add(this.spell.get(name), share);
     });
     return sum;
+  }
+
+  private fatigue(traits: Traits, weariness: Weariness): Sum {
+    return new Sum()
+      .addDisputed(weariness, -1)
+      .add(this.spell.get(traits.topic))
+      .add(this.actionTiring, -traits.action * this.recentAction)
+      .add(this.repeatTiring, -Math.min(traits.repeats, 3));
   }
 
   private rested(traits: Traits): Sum {
@@ -166,6 +179,10 @@ export class Taste {
     for (const name of traits.objects) sum.add(this.liking.get(name), objectWeight(traits));
     return traits.clipId === null ? sum : sum.add(this.clipLiking.get(traits.clipId));
   }
+}
+
+function ordinaryClipOf(topic: string): Traits {
+  return { clipId: null, topic, objects: [], action: 0, repeats: 0 };
 }
 
 function objectWeight({ objects }: Traits): number {

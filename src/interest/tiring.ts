@@ -70,7 +70,7 @@ export class Tiring {
 
   private measure(watched: Watched): Weariness {
     const { curves, chances } = this;
-    const byRival = new Float64Array(curves.length);
+    const byRival = new Array<number>(curves.length);
     let [mean, spoilage, level] = [0, 0, 0];
     for (let rival = 0; rival < curves.length; rival++) {
       const { memoryS, loss, snaps } = curves[rival]!;

@@ -1,5 +1,6 @@
 // What other viewers' pupils did on the same clip. For `fovea forecast` and reports only: a live request
 // has no place for it, so that the thirtieth participant meets the same instrument as the first.
+import { group } from 'd3-array';
 import { COMING_STEPS, WINDOW_STEPS } from '../interest/forecast.js';
 import type { Viewing } from './viewing.js';
 
@@ -17,14 +18,11 @@ interface Tally {
 
 export class Audience {
   private readonly byClip = new Map<string, Tally>();
-  private readonly viewingsOf = new Map<string, Viewing[]>();
+  private readonly viewingsOf: Map<string, Viewing[]>;
 
   constructor(viewings: readonly Viewing[]) {
-    for (const viewing of viewings) {
-      tally(viewing, this.byClip);
-      if (!this.viewingsOf.has(viewing.viewer)) this.viewingsOf.set(viewing.viewer, []);
-      this.viewingsOf.get(viewing.viewer)!.push(viewing);
-    }
+    this.viewingsOf = group(viewings, ({ viewer }) => viewer);
+    for (const viewing of viewings) tally(viewing, this.byClip);
   }
 
   /** Leaves out all that this viewer contributed. Null if no one else saw any of it. */

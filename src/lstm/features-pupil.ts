@@ -1,3 +1,4 @@
+import { quickselect } from 'simple-statistics';
 import type { Level } from '../interest/forecast-history.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
 import { WINDOW_STEPS } from '../interest/forecast.js';
@@ -21,7 +22,7 @@ export const PUPIL_AT = {
 export const UNREST_FEATURES = 5;
 
 const pupil = new Float64Array(WINDOW_STEPS);
-const sorted = new Float64Array(WINDOW_STEPS);
+const ranked = new Float64Array(WINDOW_STEPS);
 
 /** Returns the window's mean pupil. */
 export function writePupilFeatures(request: ForecastRequest, row: Float32Array): number {
@@ -55,8 +56,8 @@ export function writePupilFeatures(request: ForecastRequest, row: Float32Array):
   const latest = pupil[NOW]!;
   const lastSecond = meanOf(pupil, WINDOW_STEPS - 10, WINDOW_STEPS);
   const viewingLevel = levelAgainst(viewing, mean);
-  sorted.set(pupil);
-  sorted.sort();
+  ranked.set(pupil);
+  quickselect(ranked, WINDOW_STEPS / 2);
   row.set(
     [
       viewingLevel,
@@ -67,7 +68,7 @@ export function writePupilFeatures(request: ForecastRequest, row: Float32Array):
       PER_MEAN * slow,
       Math.abs(latest - lastSecond),
       request.unit === 'mm' ? 3 * Math.log(mean / USUAL_PUPIL_MM) : 0,
-      sorted[WINDOW_STEPS / 2]!,
+      ranked[WINDOW_STEPS / 2]!,
       Math.max(0, latest),
       Math.max(0, lastSecond),
       jitter,

@@ -1,6 +1,5 @@
 import { STEPS_PER_S } from '../gaze/step.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
-
 import { AUDIENCE, COMMON, GAZE, LIGHT, PLACE } from './feature-layout.js';
 import { writeAudienceFeatures } from './features-audience.js';
 import { writeFixationFeatures } from './features-fixation.js';

@@ -4,7 +4,6 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Home, locateHome } from '../files/home.js';
-
 import type { ForecastRequest } from '../interest/forecast-window.js';
 import { type Forecast, HORIZONS_S } from '../interest/forecast.js';
 import { openSession } from '../models/runtime.js';

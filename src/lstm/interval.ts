@@ -1,11 +1,11 @@
 // How far a forecast tends to miss follows from how restless the pupil is, and how much the light will move.
 import { quantile } from 'simple-statistics';
 import { INTERVAL_SHARE } from '../interest/forecast.js';
+import { LeastSquares } from '../math/ridge.js';
 import type { Example } from './examples.js';
 import { ALIGNED, COMMON, HORIZONS } from './feature-layout.js';
 import { LIGHT_UNREST } from './features-light.js';
 import { PUPIL_AT, UNREST_FEATURES } from './features-pupil.js';
-import { LeastSquares } from '../math/ridge.js';
 import { LINEAR_TERMS, type LinearFit, linearForecast } from './linear-path.js';
 
 /** In the features' scale: 0.3% of the pupil. */

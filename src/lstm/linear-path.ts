@@ -1,9 +1,9 @@
 // The path around the network: a ridge regression for each horizon, solved in closed form.
 // The network learns only what this leaves, which is little, so it can be small.
+import { LeastSquares } from '../math/ridge.js';
 import type { Example } from './examples.js';
 import { BLOCKS } from './series.js';
 import { ALIGNED, AUDIENCE, COMMON, holds, HORIZONS, LINEAR_PATTERNS } from './feature-layout.js';
-import { LeastSquares } from '../math/ridge.js';
 
 const LOW_PENALTY = 0.01;
 const HIGH_PENALTY = 0.05;

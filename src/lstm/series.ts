@@ -1,6 +1,5 @@
 // Arithmetic on a forecast's steps: indices 0 to 99 are the window, and 100 to 149 are still to come.
 import { COMING_STEPS, WINDOW_STEPS } from '../interest/forecast.js';
-import { STEPS_PER_S } from '../gaze/step.js';
 
 export const NOW = WINDOW_STEPS - 1;
 export const SPAN_STEPS = WINDOW_STEPS + COMING_STEPS;
@@ -10,11 +9,15 @@ export const BLOCK_EDGES = [100, 70, 50, 30, 20, 15, 10, 7, 5, 3, 2, 1, 0].map((
 export const BLOCKS = BLOCK_EDGES.length - 1;
 
 /** Gaps hold the last earlier value, and an opening gap takes the first. False if nothing is known. */
-export function holdGaps(values: ArrayLike<number | null>, held: Float64Array): boolean {
+export function holdGaps(
+  values: ArrayLike<number | null>,
+  held: Float64Array,
+  coming: readonly number[] | null = null,
+): boolean {
   let first = -1;
   let latest = NaN;
   for (let index = 0; index < held.length; index++) {
-    const value = index < values.length ? values[index]! : null;
+    const value = index < values.length ? values[index]! : (coming?.[index - values.length] ?? NaN);
     if (value !== null && !Number.isNaN(value)) {
       latest = value;
       if (first < 0) first = index;
@@ -41,11 +44,6 @@ export function centre(series: Float64Array): number {
   const mean = meanOf(series, 0, WINDOW_STEPS);
   for (let index = 0; index < series.length; index++) series[index]! -= mean;
   return mean;
-}
-
-/** The share of the gap that a first-order lag closes in one step. */
-export function rateOf(timeConstantS: number): number {
-  return 1 - Math.exp(-1 / (timeConstantS * STEPS_PER_S));
 }
 
 /** A first-order lag that may follow rises and falls at different rates. */

@@ -1,10 +1,9 @@
 // Simulated responses to light, laid over real recordings. They let data without light teach a model
 // what light does. Each copy is another imagined person in front of another imagined film.
-
-import { STEPS_PER_S } from '../gaze/step.js';
+import { lagRate, STEPS_PER_S } from '../gaze/step.js';
 import type { Random } from '../math/random.js';
 import type { AudienceTrace } from './audience.js';
-import { follow, rateOf } from './series.js';
+import { follow } from './series.js';
 import type { Viewing } from './viewing.js';
 
 const COPIES = 8;
@@ -58,18 +57,18 @@ interface Person {
 }
 
 function imaginePerson(random: Random): Person {
-  const between = (low: number, high: number): number => low * (high / low) ** random.uniform();
+  const logBetween = (low: number, high: number): number => low * (high / low) ** random.uniform();
   return {
-    lightSlope: -between(0.04, 0.16),
-    roomLight: between(0.004, 0.05),
+    lightSlope: -logBetween(0.04, 0.16),
+    roomLight: logBetween(0.004, 0.05),
     latencySteps: random.uniform() < 0.5 ? 2 : 3,
-    closingS: between(0.2, 0.6),
-    openingS: between(0.6, 2.5),
+    closingS: logBetween(0.2, 0.6),
+    openingS: logBetween(0.6, 2.5),
     escape: 0.5 * random.uniform(),
-    wander: between(0.2, 1),
-    glances: between(0.2, 2),
-    noise: between(0.003, 0.025),
-    glanceS: between(0.2, 1.5),
+    wander: logBetween(0.2, 1),
+    glances: logBetween(0.2, 2),
+    noise: logBetween(0.003, 0.025),
+    glanceS: logBetween(0.2, 1.5),
   };
 }
 
@@ -96,7 +95,7 @@ function simulate(real: Viewing, person: Person, random: Random): [Viewing, Audi
       Math.exp(response[index]! + person.noise * random.normal()),
   );
   const noise = new Float64Array(length).map(() => 0.04 * random.normal());
-  follow(noise, rateOf(1), rateOf(1), noise);
+  follow(noise, lagRate(1), lagRate(1), noise);
   const likeness = 0.5 + random.uniform();
   const audience = Float32Array.from(shared, (value, index) => likeness * value + noise[index]!);
   return [{ ...real, pupil, light: Float32Array.from(light), clips: [] }, audience];
@@ -105,8 +104,8 @@ function simulate(real: Viewing, person: Person, random: Random): [Viewing, Audi
 /** The change in log pupil from its size at a usual brightness. */
 function reflex(logLight: Float64Array, person: Person): Float64Array {
   const [fast, adapted] = [new Float64Array(logLight.length), new Float64Array(logLight.length)];
-  follow(logLight, rateOf(person.closingS), rateOf(person.openingS), fast);
-  follow(fast, rateOf(4), rateOf(4), adapted);
+  follow(logLight, lagRate(person.closingS), lagRate(person.openingS), fast);
+  follow(fast, lagRate(4), lagRate(4), adapted);
 
   return fast.map((_, index) => {
     const at = Math.max(0, index - person.latencySteps);
@@ -123,19 +122,19 @@ function imagineFilm(length: number, random: Random): Float64Array {
   const shots = steps(length, 3 + 12 * random.uniform(), () => contrast * random.normal(), random);
   const drift = new Float64Array(length).map(() => 1.5 * contrast * random.normal());
   drift[0] = 0;
-  follow(drift, rateOf(2), rateOf(2), drift);
+  follow(drift, lagRate(2), lagRate(2), drift);
   return shots.map((shot, index) => Math.min(1, Math.exp(usual + shot + drift[index]!)));
 }
 
 /** A level that jumps to a new draw at random moments. */
 function steps(length: number, meanS: number, draw: () => number, random: Random): Float64Array {
   let level = draw();
-  return new Float64Array(length).map(() => (level = random.uniform() < rateOf(meanS) ? draw() : level));
+  return new Float64Array(length).map(() => (level = random.uniform() < lagRate(meanS) ? draw() : level));
 }
 
 /** The pupil's level over the last second or two. It looks only backwards. */
 function slowLevel(pupil: Float32Array): Float64Array {
   let level = pupil.find((value) => !Number.isNaN(value)) ?? 1;
-  const rate = rateOf(1);
+  const rate = lagRate(1);
   return Float64Array.from(pupil, (value) => (level += Number.isNaN(value) ? 0 : rate * (value - level)));
 }

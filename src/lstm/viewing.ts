@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import type { PupilUnit } from '../gaze/sample.js';
 import { type EyeStep, type Fixation, STEPS_PER_S } from '../gaze/step.js';
 import { type ForecastRequest, ForecastWindow } from '../interest/forecast-window.js';
@@ -57,11 +58,7 @@ export function* visitSteps(viewings: readonly Viewing[]): Generator<Visit> {
 
 /** Each viewer's viewings in their given order, with the viewers sorted by code. */
 export function byViewer(viewings: readonly Viewing[]): Viewing[][] {
-  const groups = new Map<string, Viewing[]>();
-  for (const viewing of viewings) {
-    if (!groups.has(viewing.viewer)) groups.set(viewing.viewer, []);
-    groups.get(viewing.viewer)!.push(viewing);
-  }
+  const groups = group(viewings, ({ viewer }) => viewer);
   return [...groups.keys()].sort().map((viewer) => groups.get(viewer)!);
 }
 

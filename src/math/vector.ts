@@ -1,6 +1,7 @@
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+/** Of `a` and as many of `b`, from `offset` on. */
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>, offset = 0): number {
   let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index]! * b[index]!;
+  for (let index = 0; index < a.length; index++) total += a[index]! * b[offset + index]!;
   return total;
 }
 

@@ -1,5 +1,4 @@
 import { type Random, seededRandom } from '../math/random.js';
-import type { Audience } from './audience.js';
 import { Ballot, type Drawn, type Plan } from './ballot.js';
 import type { Catalogue } from './catalogue.js';
 import { FlashGuard } from './flash-guard.js';
@@ -9,6 +8,7 @@ import { Prices } from './prices.js';
 import type { Settings } from './settings.js';
 import { CutSituation } from './situation.js';
 import type { Timeline } from './timeline.js';
+import type { ViewerBelief } from './viewer-belief.js';
 
 /** Asks the operator's pin, the opening or the policy what follows the end of the timeline. */
 export class Chooser {
@@ -23,7 +23,7 @@ export class Chooser {
     private readonly timeline: Timeline,
     private readonly policy: Policy,
     private readonly settings: Settings,
-    private readonly audience: Audience,
+    private readonly viewer: ViewerBelief,
     seed: number,
   ) {
     this.prices = new Prices(settings.smoothness);
@@ -49,7 +49,7 @@ export class Chooser {
   }
 
   private ballot(
-    situation = new CutSituation(this.catalogue, this.timeline, this.audience, this.prices),
+    situation = new CutSituation(this.catalogue, this.timeline, this.viewer, this.prices),
   ): Ballot {
     const opening = this.policy.opens ? openingOptions(situation, this.settings) : null;
     const phase = opening ? 'opening' : 'ranked';

@@ -34,6 +34,7 @@ export class ColourIndex<Item extends Coloured<unknown>> {
 
 class Search<Item extends Coloured<unknown>> {
   readonly found: Match<Item>[] = [];
+  private readonly owners: Item['owner'][] = [];
   private readonly query: Float64Array;
   private limit = Infinity;
 
@@ -64,15 +65,20 @@ class Search<Item extends Coloured<unknown>> {
   }
 
   private offer(item: Item, atLeast: number): void {
-    const { found, count } = this;
-    const rival = found.findIndex((match) => match.item.owner === item.owner);
+    const { found, owners, count } = this;
+    const rival = owners.indexOf(item.owner);
     const toBeat = rival >= 0 ? found[rival]!.distance : this.limit;
-    if (atLeast >= toBeat || !this.accepts(item.owner)) return;
-    const distance = colourDistance(this.colour, item.colour);
-    if (distance >= toBeat) return;
-    if (rival >= 0) found.splice(rival, 1);
-    found.splice(found.findLastIndex((match) => match.distance <= distance) + 1, 0, { item, distance });
-    if (found.length > count) found.pop();
+    if (atLeast >= toBeat) return;
+    const distance = colourDistance(this.colour, item.colour, toBeat);
+    if (distance >= toBeat || !this.accepts(item.owner)) return;
+    // It takes the place of its owner's last match, or else of the furthest, and moves up from there.
+    let place = rival >= 0 ? rival : Math.min(found.length, count - 1);
+    for (; place > 0 && found[place - 1]!.distance > distance; place--) {
+      found[place] = found[place - 1]!;
+      owners[place] = owners[place - 1]!;
+    }
+    found[place] = { item, distance };
+    owners[place] = item.owner;
     if (found.length === count) this.limit = found.at(-1)!.distance;
   }
 }

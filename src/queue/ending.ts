@@ -1,11 +1,11 @@
 import type { Clip } from '../fvid/footage.js';
-import type { Audience } from './audience.js';
 import type { Plan } from './ballot.js';
 import { ExitFinder, type Follower } from './exit.js';
 import type { Policy } from './policy.js';
 import type { Prices } from './prices.js';
 import { streamTimeS } from './segment.js';
 import type { Slot } from './timeline.js';
+import type { ViewerBelief } from './viewer-belief.js';
 
 /** How far ahead of the picture a cut is committed, and an early one. Both allow for one late tick. */
 export const LEAD_S = 1.6;
@@ -40,10 +40,10 @@ export class Ending {
     private readonly slot: Slot,
     private readonly policy: Policy,
     private readonly shortestS: number,
-    private readonly audience: Audience,
+    private readonly viewer: ViewerBelief,
     prices: Prices,
   ) {
-    this.exits = new ExitFinder(slot, audience, prices);
+    this.exits = new ExitFinder(slot, viewer, prices);
   }
 
   /** The belief has moved, so the policy is asked again. */
@@ -73,18 +73,18 @@ export class Ending {
   }
 
   private reconsider(fromS: number, plan: Plan): void {
-    const { slot, policy, audience } = this;
+    const { slot, policy, viewer } = this;
     const { segment } = slot;
     const endS = streamTimeS(segment, segment.toFrame);
     if (fromS >= endS || (slot.timed && !(slot.opens && policy.smoothsExits))) return;
-    const appeal = audience.appeal(slot.traits);
-    const measured = audience.interestIn(segment.index);
+    const appeal = viewer.appeal(slot.traits);
+    const measured = viewer.interestIn(segment.index);
     const interest = measured ?? appeal.interest;
     const { situation } = plan.ballot;
     const best = situation.appeal(mostPromising(plan));
     const followers = followersOf(plan);
     if (!slot.timed) {
-      const attention = measured ? audience.attention() : 'unknown';
+      const attention = measured ? viewer.attention() : 'unknown';
       const playedS = fromS - segment.streamStartS;
       const next = situation.appeal(plan.next.clip);
       if (!policy.stays!({ clip: slot.listing.clip, playedS, attention, interest, appeal, next, best })) {

@@ -3,8 +3,8 @@ import { type Outgoing, outgoingFrame, smoothestEntry } from './join.js';
 import type { Listing } from './listing.js';
 import type { Prices } from './prices.js';
 import { streamTimeS } from './segment.js';
-import type { Audience } from './audience.js';
 import type { Slot } from './timeline.js';
+import type { ViewerBelief } from './viewer-belief.js';
 
 const EXITS_PER_S = 5;
 /** The most that a clip is ever shortened for the sake of a smoother cut. */
@@ -23,10 +23,10 @@ export class ExitFinder {
 
   constructor(
     readonly slot: Slot,
-    audience: Audience,
+    viewer: ViewerBelief,
     prices: Prices,
   ) {
-    this.outgoing = new Lazy((toFrame) => outgoingFrame(slot, toFrame - 1, audience));
+    this.outgoing = new Lazy((toFrame) => outgoingFrame(slot, toFrame - 1, viewer));
     this.costs = new Lazy(
       (next) => new Lazy((toFrame) => smoothestEntry(this.outgoing.get(toFrame), next, prices).cost),
     );

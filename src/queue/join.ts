@@ -1,11 +1,11 @@
 import type { TrackedObject } from '../fvid/footage.js';
 import { expectedDistance, type Spot } from '../interest/gaze-habits.js';
-import type { Audience } from './audience.js';
 import { type Colour, colourDistance, colourOf } from './colour.js';
 import type { Entry, Listing } from './listing.js';
 import { type Join, USUAL_LENGTH_S } from './policy.js';
 import type { Prices } from './prices.js';
 import type { Slot } from './timeline.js';
+import type { ViewerBelief } from './viewer-belief.js';
 
 // Costs are in units of interest, at the default smoothness.
 const UNLIKENESS_COST = 0.03;
@@ -17,6 +17,7 @@ const SEEN_COST = { perS: 0.0016, most: 0.2 };
 const NO_SUBJECT_DISTANCE = 0.2;
 /** Gaze trails the picture, so half of it is expected where the objects were this long before. */
 const TRAILING_S = 0.3;
+const ROUNDING = 1e-9;
 
 /** The last frame before a cut. */
 export interface Outgoing {
@@ -31,17 +32,17 @@ export interface Outgoing {
 
 export const NO_OUTGOING: Outgoing = { clipId: '', colour: null, subject: null, gaze: [] };
 
-export function outgoingFrame({ segment, listing }: Slot, frame: number, audience: Audience): Outgoing {
+export function outgoingFrame({ segment, listing }: Slot, frame: number, viewer: ViewerBelief): Outgoing {
   const { histogram, objects } = listing.footage.frame(frame);
   const earlier = listing.footage.frame(
     Math.max(segment.fromFrame, frame - Math.round(TRAILING_S * segment.fps)),
   );
-  const { gaze, subject } = audience.expectLook(segment.index, objects);
+  const { gaze, subject } = viewer.expectLook(segment.index, objects);
   // Every join is measured against each spot, so those that coincide are merged.
   const spots: Spot[] = [];
   for (const { x, y, sdX, sdY, share } of [
     ...gaze,
-    ...audience.expectLook(segment.index, earlier.objects).gaze,
+    ...viewer.expectLook(segment.index, earlier.objects).gaze,
   ]) {
     const same = spots.find((spot) => spot.x === x && spot.y === y && spot.sdX === sdX && spot.sdY === sdY);
     if (same) same.share += share / 2;
@@ -69,7 +70,8 @@ export function smoothestEntry(
     let cost = SHORTNESS_COST_PER_S * Math.max(0, wantedS - entry.remainingS);
     cost += prices.gaze.perDistance * gazeDistance(outgoing, entry);
     if (cost >= lowest) continue;
-    cost += prices.colour.perDistance * colourJump(outgoing, entry);
+    const affordable = (lowest - cost) / prices.colour.perDistance + ROUNDING;
+    cost += prices.colour.perDistance * colourJump(outgoing, entry, affordable);
     if (cost >= lowest) continue;
     cost += UNLIKENESS_COST * (1 - similarity(outgoing.subject, entry.point.subject));
     if (listing.wasShown(entry.point.frame + listing.fps)) cost += seenCost;
@@ -95,8 +97,8 @@ export function measureJoin(outgoing: Outgoing, entry: Entry, prices: Prices): J
   };
 }
 
-function colourJump({ colour }: Outgoing, entry: Entry): number {
-  return colour ? colourDistance(colour, entry.colour) : 0;
+function colourJump({ colour }: Outgoing, entry: Entry, limit?: number): number {
+  return colour ? colourDistance(colour, entry.colour, limit) : 0;
 }
 
 function gazeDistance({ gaze }: Outgoing, { point }: Entry): number {

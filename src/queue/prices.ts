@@ -118,8 +118,9 @@ export class Prices {
 
 /** Between two frames taken at random. The real outgoing frame would not do, since it was chosen to be easy to leave. */
 function randomColourJump(sample: readonly Entry[]): number {
-  const jumps = sample.flatMap(({ colour }, index) =>
-    sample.slice(0, index).map((other) => colourDistance(colour, other.colour)),
-  );
+  const jumps: number[] = [];
+  sample.forEach(({ colour }, index) => {
+    for (let other = 0; other < index; other++) jumps.push(colourDistance(colour, sample[other]!.colour));
+  });
   return jumps.length > 0 ? mean(jumps) : 0;
 }

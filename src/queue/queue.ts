@@ -1,5 +1,4 @@
 import type { Clip, FootageLookup } from '../fvid/footage.js';
-import type { Audience } from './audience.js';
 import type { Ballot, Plan } from './ballot.js';
 import { Catalogue } from './catalogue.js';
 import { Chooser } from './chooser.js';
@@ -11,6 +10,7 @@ import type { Policy } from './policy.js';
 import type { Segment } from './segment.js';
 import type { Settings } from './settings.js';
 import { Timeline } from './timeline.js';
+import type { ViewerBelief } from './viewer-belief.js';
 
 export const BROKEN_CAUSE = 'a clip could not be played';
 
@@ -30,11 +30,11 @@ export class Queue {
     private readonly footage: FootageLookup,
     private readonly policy: Policy,
     private readonly settings: Settings,
-    private readonly audience: Audience,
+    private readonly viewer: ViewerBelief,
     seed: number,
   ) {
     this.catalogue = new Catalogue(footage, settings.shortestS);
-    this.chooser = new Chooser(this.catalogue, this.timeline, policy, settings, audience, seed);
+    this.chooser = new Chooser(this.catalogue, this.timeline, policy, settings, viewer, seed);
   }
 
   changeLibrary(added: readonly Clip[], removedIds: readonly string[], positionS: number): void {
@@ -147,7 +147,7 @@ export class Queue {
     const traits = this.catalogue.traits(listing, segment.streamStartS);
     const slot = { segment, listing, traits, timed, opens: ballot.phase === 'opening' };
     this.timeline.append(slot);
-    this.ending = new Ending(slot, this.policy, this.settings.shortestS, this.audience, this.chooser.prices);
+    this.ending = new Ending(slot, this.policy, this.settings.shortestS, this.viewer, this.chooser.prices);
     this.plan = null;
   }
 }

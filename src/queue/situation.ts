@@ -2,7 +2,6 @@ import type { Clip, Shot } from '../fvid/footage.js';
 import { Lazy } from '../interest/lazy.js';
 import type { Appeal } from '../interest/taste.js';
 import { clamp } from '../math/scalar.js';
-import type { Audience } from './audience.js';
 import type { Catalogue } from './catalogue.js';
 import { COLOUR_LENGTH } from './colour.js';
 import { measureJoin, NO_OUTGOING, type Outgoing, outgoingFrame, smoothestEntry } from './join.js';
@@ -10,6 +9,7 @@ import type { Listing } from './listing.js';
 import type { Join, Played, Situation } from './policy.js';
 import type { Prices } from './prices.js';
 import type { Timeline } from './timeline.js';
+import type { ViewerBelief } from './viewer-belief.js';
 
 const BARRED_CLIPS = 3;
 /** A clip with fewer recent showings than this may stand for its kind again. */
@@ -42,13 +42,13 @@ export class CutSituation implements Situation {
   constructor(
     private readonly catalogue: Catalogue,
     timeline: Timeline,
-    private readonly audience: Audience,
+    private readonly viewer: ViewerBelief,
     private readonly prices: Prices,
   ) {
     const streamS = (this.streamS = timeline.endS);
     this.history = timeline.history;
     const last = timeline.at(streamS - 1 / (timeline.slots.at(-1)?.segment.fps ?? 1));
-    this.outgoing = last ? outgoingFrame(last.slot, last.frame, audience) : NO_OUTGOING;
+    this.outgoing = last ? outgoingFrame(last.slot, last.frame, viewer) : NO_OUTGOING;
     // A small library bars fewer, or its order would be forced.
     const barred = Math.min(catalogue.size - 1, clamp((catalogue.size - 1) >> 1, 1, BARRED_CLIPS));
     for (const { clip } of barred > 0 ? this.history.slice(-barred) : []) this.barredIds.add(clip.id);
@@ -110,8 +110,8 @@ export class CutSituation implements Situation {
   }
 
   appeal(subject: Clip | string): Appeal {
-    if (typeof subject === 'string') return this.audience.topicAppeal(subject);
-    return this.audience.appeal(this.catalogue.traits(this.listing(subject.id), this.streamS));
+    if (typeof subject === 'string') return this.viewer.topicAppeal(subject);
+    return this.viewer.appeal(this.catalogue.traits(this.listing(subject.id), this.streamS));
   }
 
   surcharge(topic: string): number {
@@ -123,7 +123,7 @@ export class CutSituation implements Situation {
   }
 
   rawPupil(topic: string): number | null {
-    return this.audience.rawPupil(topic);
+    return this.viewer.rawPupil(topic);
   }
 
   listing(clipId: string): Listing {

@@ -6,7 +6,7 @@ import { openDataSet } from '../../bench/forecast/report.js';
 import { score } from '../../bench/forecast/score.js';
 import { locateHome } from '../../src/files/home.js';
 import { openForecaster } from '../../src/lstm/forecaster.js';
-import { readTrainingData } from '../../src/station/training-data.js';
+import { readTrainingData } from '../../src/training/data.js';
 import { realData, scratchFolder } from '../support/folders.js';
 
 const sum = (values) => values.reduce((total, value) => total + value);

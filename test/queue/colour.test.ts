@@ -21,6 +21,9 @@ test('the distance is the mean move of pixels matched in order of level', () => 
         moves.reduce((a, b) => a + b) / 48,
         6,
       );
+      const whole = colourDistance(colour(first), colour(second));
+      expect(colourDistance(colour(first), colour(second), whole)).toBe(whole);
+      expect(colourDistance(colour(first), colour(second), whole - 1e-9)).toBe(Infinity);
     }),
   );
 });

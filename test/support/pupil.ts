@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { encode } from '@msgpack/msgpack';
 import { Reply, XPublisher } from 'zeromq';
-import { openGazeFile } from '../../src/station/gaze-file.js';
+import { openGazeFile } from '../../src/recordings/gaze-file.js';
 import { scratchFolder } from './folders.js';
 
 const message = (topic, fields) => [topic, { topic, ...fields }];

@@ -5,7 +5,7 @@ import type { Spot } from '../interest/gaze-habits.js';
 import type { Appeal, Traits } from '../interest/taste.js';
 
 /** What the queue is told of the viewer. */
-export interface Audience {
+export interface ViewerBelief {
   appeal(traits: Traits): Appeal;
   topicAppeal(topic: string): Appeal;
   attention(): Attention;
