@@ -40,8 +40,12 @@ export function insidePicture(box: Box): Box {
 
 /** `share` of the way from one box to another. */
 export function blendBoxes(from: Box, to: Box, share: number): Box {
-  const blend = (key: keyof Box): number => from[key] + (to[key] - from[key]) * share;
-  return { x: blend('x'), y: blend('y'), width: blend('width'), height: blend('height') };
+  return {
+    x: from.x + (to.x - from.x) * share,
+    y: from.y + (to.y - from.y) * share,
+    width: from.width + (to.width - from.width) * share,
+    height: from.height + (to.height - from.height) * share,
+  };
 }
 
 export const WHOLE_PICTURE: Box = { x: 0.5, y: 0.5, width: 1, height: 1 };

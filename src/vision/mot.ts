@@ -1,14 +1,15 @@
 // MOTChallenge text: a row `frame,id,left,top,width,height,score,…` for each box, in pixels.
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { median } from 'simple-statistics';
-import { refuseToOverwrite, writeStreamAtomically } from '../files/atomic.js';
-import { csvLines } from '../files/csv-writer.js';
+import { median } from 'd3-array';
+import { writeStreamAtomically } from '../files/atomic.js';
 import { parseNumber } from '../files/number-text.js';
-import { openTable } from '../files/table.js';
+import { refuseToOverwrite } from '../files/overwrite.js';
+import { openTable, type Table, type TableRow } from '../files/table.js';
 import type { Box } from '../fvid/footage.js';
+import { inBatches } from '../math/collections.js';
 import { clamp } from '../math/scalar.js';
-import { boxFromEdges, type Detection } from './boxes.js';
+import type { Detection } from './boxes.js';
 import { boxesOnEveryFrame, CentroidTracker, type TrackerSettings } from './tracker.js';
 
 export const DEFAULT_MOT_FPS = 25;
@@ -63,30 +64,43 @@ export async function readMot(path: string): Promise<MotBox[]> {
   const boxes: MotBox[] = [];
   for await (const rows of table.rows()) {
     for (const row of rows) {
-      const values = FIELDS.map((_, column) => table.number(row, column));
-      const missing = FIELDS.find((field, column) => field !== 'id' && Number.isNaN(values[column]));
-      if (missing) throw table.error(row, `the ${missing} is missing.`);
-      const [frame, id, left, top, width, height] = values as [
-        number,
-        number,
-        number,
-        number,
-        number,
-        number,
-      ];
-      if (!Number.isSafeInteger(frame) || frame < 0)
-        throw table.error(row, `frame ${frame} is not a whole number from 0.`);
-      if (width < 0 || height < 0) throw table.error(row, 'the width or height is negative.');
-      if (values.slice(2).some((value) => Math.abs(value) > MOST_PIXELS))
-        throw table.error(row, 'the box is over a million pixels in size, or that far away.');
-      if (boxes.length === MOST_BOXES)
+      if (boxes.push(readBox(table, row)) > MOST_BOXES) {
         throw table.error(row, 'there are over 5 million boxes. Split the file.');
-      const score = table.number(row, FIELDS.length);
-      const box = boxFromEdges(left, top, left + width, top + height);
-      boxes.push({ frame, id, score: Number.isNaN(score) ? 1 : score, ...box });
+      }
     }
   }
   return boxes;
+}
+
+function readBox(table: Table, row: TableRow): MotBox {
+  const frame = readField(table, row, 0);
+  const id = table.number(row, 1);
+  const left = readField(table, row, 2);
+  const top = readField(table, row, 3);
+  const width = readField(table, row, 4);
+  const height = readField(table, row, 5);
+  const score = table.number(row, 6);
+  if (!Number.isSafeInteger(frame) || frame < 0)
+    throw table.error(row, `frame ${frame} is not a whole number from 0.`);
+  if (width < 0 || height < 0) throw table.error(row, 'the width or height is negative.');
+  if (Math.max(Math.abs(left), Math.abs(top), width, height) > MOST_PIXELS) {
+    throw table.error(row, 'the box is over a million pixels in size, or that far away.');
+  }
+  return {
+    frame,
+    id,
+    score: Number.isNaN(score) ? 1 : score,
+    x: left + width / 2,
+    y: top + height / 2,
+    width,
+    height,
+  };
+}
+
+function readField(table: Table, row: TableRow, column: number): number {
+  const value = table.number(row, column);
+  if (Number.isNaN(value)) throw table.error(row, `the ${FIELDS[column]} is missing.`);
+  return value;
 }
 
 /** Gives detections their ids. The result is in order of frame, with a box on every frame of each track. */
@@ -94,36 +108,45 @@ export function trackBoxes(detections: readonly MotBox[], fps: number, settings 
   const seen = detections.filter(({ width, height }) => width > 0 && height > 0);
   if (seen.length === 0) return [];
   // Every detector has its own scale, so a score counts by how it stands to the usual one.
-  const usual = median(seen.map(({ score }) => score));
+  const usual = median(seen, ({ score }) => score)!;
   const evidence = (score: number): number =>
     usual > 0 ? Math.max(0.2, clamp(score / usual, 0, 1) ** 8) : 1;
-  const byFrame = new Map<number, Detection[]>();
-  // Sorted in full, so that the order of the file's rows changes nothing.
-  for (const { frame, x, y, width, height, score } of seen.sort(
-    (a, b) => a.frame - b.frame || a.x - b.x || a.y - b.y,
-  )) {
-    if (!byFrame.has(frame)) byFrame.set(frame, []);
-    if (
-      byFrame.get(frame)!.push({ x, y, width, height, label: '', score: evidence(score) }) >
-      MOST_BOXES_A_FRAME
-    ) {
-      throw new Error(`Frame ${frame} has over ${MOST_BOXES_A_FRAME} boxes. Leave out the weakest.`);
-    }
-  }
   const tracker = new CentroidTracker(fps, settings);
-  for (const [frame, boxes] of byFrame) tracker.add(frame, boxes);
-  return tracker
-    .finish()
-    .flatMap((track, index) =>
-      Array.from(boxesOnEveryFrame(track), ([frame, box]) => ({ frame, id: index + 1, score: 1, ...box })),
-    )
-    .sort((a, b) => a.frame - b.frame);
+  // Sorted in full, so that the order of the file's rows changes nothing.
+  seen.sort((a, b) => a.frame - b.frame || a.x - b.x || a.y - b.y);
+  const crowded = seen.find(
+    ({ frame }, at) => at >= MOST_BOXES_A_FRAME && seen[at - MOST_BOXES_A_FRAME]!.frame === frame,
+  );
+  if (crowded)
+    throw new Error(`Frame ${crowded.frame} has over ${MOST_BOXES_A_FRAME} boxes. Leave out the weakest.`);
+  let inFrame: Detection[] = [];
+  seen.forEach(({ frame, x, y, width, height, score }, at) => {
+    inFrame.push({ x, y, width, height, label: '', score: evidence(score) });
+    if (at + 1 < seen.length && seen[at + 1]!.frame === frame) return;
+    tracker.add(frame, inFrame);
+    inFrame = [];
+  });
+  const boxes: MotBox[] = [];
+  tracker.finish().forEach((track, index) => {
+    for (const { frame, box } of boxesOnEveryFrame(track)) {
+      boxes.push({
+        frame,
+        id: index + 1,
+        score: 1,
+        x: box.x,
+        y: box.y,
+        width: box.width,
+        height: box.height,
+      });
+    }
+  });
+  return boxes.sort((a, b) => a.frame - b.frame);
 }
 
 /** Without `fps`, it is read from the sequence's seqinfo.ini, if there is one. */
 export async function trackMotFile(path: string, outPath: string, fps?: number): Promise<TrackingSummary> {
   const detections = await readMot(path);
-  await refuseToOverwrite(outPath, [path]);
+  refuseToOverwrite(outPath, [path]);
   fps ??= (await fpsBeside(path)) ?? DEFAULT_MOT_FPS;
   const boxes = trackBoxes(detections, fps);
   await writeStreamAtomically(outPath, motText(boxes));
@@ -136,14 +159,18 @@ export async function trackMotFile(path: string, outPath: string, fps?: number):
 }
 
 function* motText(boxes: readonly MotBox[]): Generator<string> {
-  const round = (value: number): number => Number(value.toPrecision(6));
-  for (let from = 0; from < boxes.length; from += 1000) {
-    yield csvLines(
-      boxes.slice(from, from + 1000).map(({ frame, id, x, y, width, height }) => {
-        return [frame, id, ...[x - width / 2, y - height / 2, width, height].map(round), 1, -1, -1, -1];
-      }),
-    );
-  }
+  for (const batch of inBatches(boxes, 2000)) yield batch.map(motLine).join('');
+}
+
+function motLine({ frame, id, x, y, width, height }: MotBox): string {
+  return `${frame},${id},${round(x - width / 2)},${round(y - height / 2)},${round(width)},${round(height)},1,-1,-1,-1\n`;
+}
+
+/** To six significant digits. `toPrecision` is several times slower. */
+function round(value: number): number {
+  let scale = 1;
+  while (Math.abs(value) * scale < 1e5 && scale < 1e15) scale *= 10;
+  return Math.round(value * scale) / scale;
 }
 
 async function fpsBeside(path: string): Promise<number | undefined> {

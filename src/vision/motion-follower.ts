@@ -58,13 +58,13 @@ function withoutParts(tracks: Track[]): Track[] {
   const boxesByFrame = new Map<number, Box[]>();
   const wholes = new Set<Track>();
   for (const track of tracks.toSorted((a, b) => b.length - a.length)) {
-    const boxes = [...boxesOnEveryFrame(track)];
-    const inside = boxes.filter(([frame, box]) =>
+    const boxes = boxesOnEveryFrame(track);
+    const inside = boxes.filter(({ frame, box }) =>
       boxesByFrame.get(frame)?.some((other) => sharedArea(other, box) > 0.35 * areaOf(box)),
     );
     if (inside.length > boxes.length / 2) continue;
     wholes.add(track);
-    for (const [frame, box] of boxes) boxesByFrame.set(frame, [...(boxesByFrame.get(frame) ?? []), box]);
+    for (const { frame, box } of boxes) boxesByFrame.set(frame, [...(boxesByFrame.get(frame) ?? []), box]);
   }
   return tracks.filter((track) => wholes.has(track));
 }

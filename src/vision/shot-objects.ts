@@ -38,7 +38,7 @@ export function objectsByFrame(
     };
   });
   for (const { track, label, trackId } of described.sort((a, b) => b.rank - a.rank)) {
-    for (const [frame, box] of boxesOnEveryFrame(track)) {
+    for (const { frame, box } of boxesOnEveryFrame(track)) {
       const visible = insidePicture(box);
       if (areaOf(visible) > 0) frames[frame]!.push({ ...visible, trackId, label });
     }

@@ -1,20 +1,22 @@
 // Joins the pieces of tracks. At each frame where a piece starts, the joins that span that frame are undone
 // and made again by optimal assignment. The first sweeps make only sure joins; the longer pieces that result
 // have better velocities with which to judge the harder ones.
+import { bisector } from 'd3-array';
+import { chooseLinks, type Link } from './assignment.js';
 import {
   type BoxNoise,
   type BoxState,
+  type Coordinates,
   correctBox,
   joiningCost,
   predictBox,
   smoothBox,
   startBox,
 } from './box-filter.js';
-import { pairUp } from './assignment.js';
 import type { Detection } from './boxes.js';
 
 /** Sightings, in order, that are surely of one object. */
-export type Piece = { frame: number; detection: Detection }[];
+export type Piece = { frame: number; detection: Detection; coordinates: Coordinates }[];
 
 export interface JoiningSettings {
   noise: BoxNoise;
@@ -37,6 +39,11 @@ const CONTEXT_SIGHTINGS = 40;
 interface End {
   piece: Piece;
   frame: number;
+  isStart: boolean;
+  /** Among the ends of its kind, in order of frame. */
+  place: number;
+  /** The place of the nearest end that it could be joined to. */
+  facing: number;
   opposite: End;
   /** The end that it is joined to. */
   partner: End | null;
@@ -47,89 +54,133 @@ interface End {
 interface Estimate {
   state: BoxState;
   sureness: number;
-  /** A pair is asked about at every frame between its two ends, in every sweep. */
-  costs: Map<Estimate, number>;
+  /** For a finish, the few starts that it could be joined to. An offer lapses with the start's estimate. */
+  offers: { link: Link; later: Estimate }[];
 }
 
 /** `pieces` and the result are in order of first frame. */
 export function joinPieces(pieces: Piece[], fps: number, settings: JoiningSettings): Piece[] {
-  const { noise, longestGapS } = settings;
-  const starts = pieces.map((piece) => {
-    const start = { piece, frame: piece[0]!.frame, partner: null, estimate: null } as End;
-    start.opposite = { piece, frame: piece.at(-1)!.frame, opposite: start, partner: null, estimate: null };
-    return start;
-  });
-  const finishes = starts.map((start) => start.opposite).sort((a, b) => a.frame - b.frame);
+  const { noise, longestGapS, mostJoiningCost } = settings;
+  const [starts, finishes] = endsOf(pieces);
 
-  function estimate(end: End, isStart: boolean): Estimate {
-    if (end.estimate) return end.estimate;
-    const behind = [...chainBehind(end, CONTEXT_SIGHTINGS)].map(({ piece }) => piece);
-    const sightings = isStart
-      ? behind.flat().slice(0, CONTEXT_SIGHTINGS)
-      : behind.reverse().flat().slice(-CONTEXT_SIGHTINGS);
-    const evidence = sightings.reduce((total, { detection }) => total + detection.score, 0);
-    const state = isStart
-      ? smoothPiece(sightings, fps, noise)[0]!
-      : filterPiece(sightings, fps, noise).at(-1)!;
-    return (end.estimate = {
-      state,
-      sureness: evidence / (evidence + settings.joiningEvidence),
-      costs: new Map(),
-    });
-  }
-
-  function cost(finish: End, start: End): number {
-    const gapS = (start.frame - finish.frame) / fps;
-    if (gapS > longestGapS) return Infinity;
-    const before = estimate(finish, false);
-    const after = estimate(start, true);
-    let known = before.costs.get(after);
-    if (known === undefined) {
-      const mismatch = joiningCost(predictBox(before.state, gapS, noise), after.state, noise);
-      known = mismatch / Math.min(before.sureness, after.sureness) + gapS * settings.gapCostPerS;
-      before.costs.set(after, known);
+  /** Each pair of estimates is weighed once, when the second of them is made. */
+  function refresh(end: End): void {
+    end.estimate = estimate(end, fps, settings);
+    const others = end.isStart ? finishes : starts;
+    for (let at = end.facing; at >= 0 && at < others.length; at += end.isStart ? -1 : 1) {
+      const finish = end.isStart ? others[at]! : end;
+      const start = end.isStart ? end : others[at]!;
+      const gapS = (start.frame - finish.frame) / fps;
+      if (gapS > longestGapS) break;
+      const { estimate: earlier } = finish;
+      const { estimate: later } = start;
+      if (!earlier || !later) continue;
+      const sureness = Math.min(earlier.sureness, later.sureness);
+      const gapCost = gapS * settings.gapCostPerS;
+      const enough = (mostJoiningCost - gapCost) * sureness;
+      const mismatch = joiningCost(earlier.state, later.state, gapS, noise, enough);
+      if (mismatch >= enough) continue;
+      const link = { row: finish.place, column: start.place, cost: mismatch / sureness + gapCost };
+      earlier.offers.push({ link, later });
     }
-    return known;
   }
 
+  function rejoin(frame: number, before: End[], after: End[], mostCost: number): void {
+    for (const start of after) if (!start.estimate) refresh(start);
+    const links: Link[] = [];
+    for (const finish of before) {
+      if (!finish.estimate) refresh(finish);
+      for (const { link, later } of finish.estimate!.offers) {
+        const start = starts[link.column]!;
+        const isFree = start.frame >= frame && spans(start, frame);
+        if (link.cost < mostCost && isFree && start.estimate === later) links.push(link);
+      }
+    }
+    const chosen = chooseLinks(links, mostCost);
+    let next = 0;
+    for (const finish of before) {
+      const start = chosen[next]?.row === finish.place ? starts[chosen[next++]!.column]! : null;
+      if (start !== finish.partner) setPartner(finish, start);
+    }
+  }
+
+  const frames = new Set(starts.map((start) => start.frame));
   for (const share of SWEEPS) {
     const [finishesIn, startsIn] = [slidingWindow(finishes), slidingWindow(starts)];
-    for (const frame of new Set(starts.map((start) => start.frame))) {
-      const before = finishesIn(frame - longestGapS * fps, frame).filter(
-        ({ partner }) => !partner || partner.frame >= frame,
-      );
-      const after = startsIn(frame, frame + longestGapS * fps + 1).filter(
-        ({ partner }) => !partner || partner.frame < frame,
-      );
-      const costs = before.map((finish) => after.map((start) => cost(finish, start)));
-      const pairs = new Map(pairUp(costs, share * settings.mostJoiningCost));
-      before.forEach((finish, row) => {
-        const start = after[pairs.get(row) ?? -1] ?? null;
-        if (start !== finish.partner) setPartner(finish, start);
-      });
+    for (const frame of frames) {
+      const isOpen = (end: End): boolean => spans(end, frame);
+      const before = finishesIn(frame - longestGapS * fps, frame).filter(isOpen);
+      const after = startsIn(frame, frame + longestGapS * fps + 1).filter(isOpen);
+      if (before.length > 0) rejoin(frame, before, after, share * mostJoiningCost);
     }
   }
-  return starts
-    .filter(({ partner }) => !partner)
-    .map((start) => [...chainBehind(start)].flatMap(({ piece }) => piece));
+  return starts.filter(({ partner }) => !partner).map((start) => sightingsBehind(start, Infinity));
 }
 
-/** An end, then the like ends of the pieces that are joined on behind it, until they hold enough sightings. */
-function* chainBehind(first: End, enough = Infinity): Generator<End> {
-  for (let end: End | null = first; end && enough > 0; end = end.opposite.partner) {
-    yield end;
-    enough -= end.piece.length;
+/** Whether an end is free, or its join reaches across the moment just before this frame. */
+function spans({ partner, isStart }: End, frame: number): boolean {
+  return !partner || partner.frame < frame === isStart;
+}
+
+function endsOf(pieces: Piece[]): [starts: End[], finishes: End[]] {
+  const endOf = (piece: Piece, isStart: boolean, place: number, opposite: End): End => {
+    const { frame } = piece.at(isStart ? 0 : -1)!;
+    return { piece, frame, isStart, place, facing: 0, opposite, partner: null, estimate: null };
+  };
+  const starts = pieces.map((piece, place) => endOf(piece, true, place, null!));
+  const finishes = starts.map((start) => (start.opposite = endOf(start.piece, false, 0, start)));
+  finishes.sort((a, b) => a.frame - b.frame);
+  const byFrame = bisector((end: End) => end.frame);
+  finishes.forEach((finish, place) => {
+    finish.place = place;
+    finish.facing = byFrame.right(starts, finish.frame);
+  });
+  for (const start of starts) start.facing = byFrame.left(finishes, start.frame) - 1;
+  return [starts, finishes];
+}
+
+function estimate(end: End, fps: number, { noise, joiningEvidence }: JoiningSettings): Estimate {
+  const sightings = sightingsBehind(end, CONTEXT_SIGHTINGS);
+  const evidence = evidenceOf(sightings);
+  const state = end.isStart
+    ? smoothPiece(sightings, fps, noise)[0]!
+    : filterPiece(sightings, fps, noise).at(-1)!;
+  return { state, sureness: evidence / (evidence + joiningEvidence), offers: [] };
+}
+
+export function evidenceOf(piece: Piece): number {
+  return piece.reduce((total, { detection }) => total + detection.score, 0);
+}
+
+/** Those nearest to an end, in its own piece and the pieces that are joined on behind it. They are in order of frame. */
+function sightingsBehind(first: End, most: number): Piece {
+  const { isStart } = first;
+  const sightings: Piece = [];
+  for (let end: End | null = first; end && sightings.length < most; end = end.opposite.partner) {
+    const { piece } = end;
+    for (let at = 0; at < piece.length && sightings.length < most; at++) {
+      sightings.push(piece[isStart ? at : piece.length - 1 - at]!);
+    }
   }
+  return isStart ? sightings : sightings.reverse();
 }
 
 function setPartner(finish: End, start: End | null): void {
-  for (const end of [finish.partner, start?.partner, finish, start]) {
-    if (!end) continue;
-    end.partner = null;
-    // The far ends of this piece and its neighbours looked across the join.
-    for (const near of chainBehind(end, CONTEXT_SIGHTINGS)) near.opposite.estimate = null;
+  for (const end of [finish.partner, start?.partner, finish, start]) if (end) release(end);
+  if (!start) return;
+  finish.partner = start;
+  start.partner = finish;
+}
+
+/** Undoes an end's join, and the estimates of the far ends behind it that look across that place. */
+function release(end: End): void {
+  end.partner = null;
+  let between = 0;
+  for (let near: End | null = end; near; near = near.opposite.partner) {
+    between += near.piece.length;
+    if (between >= CONTEXT_SIGHTINGS) break;
+    near.opposite.estimate = null;
   }
-  if (start) [finish.partner, start.partner] = [start, finish];
 }
 
 /** Gives the ends from one frame up to another. They are in order, and the frames only grow. */
@@ -144,11 +195,11 @@ function slidingWindow(ends: End[]): (from: number, to: number) => End[] {
 
 /** The state at each sighting, given those up to it. */
 function filterPiece(piece: Piece, fps: number, noise: BoxNoise): BoxState[] {
-  const states = [startBox(piece[0]!.detection, noise)];
+  const states = [startBox(piece[0]!.coordinates, noise)];
   for (let index = 1; index < piece.length; index++) {
-    const { frame, detection } = piece[index]!;
+    const { frame, coordinates } = piece[index]!;
     const predicted = predictBox(states[index - 1]!, (frame - piece[index - 1]!.frame) / fps, noise);
-    states.push(correctBox(predicted, detection, noise));
+    states.push(correctBox(predicted, coordinates, noise));
   }
   return states;
 }
@@ -157,8 +208,12 @@ function filterPiece(piece: Piece, fps: number, noise: BoxNoise): BoxState[] {
 export function smoothPiece(piece: Piece, fps: number, noise: BoxNoise): BoxState[] {
   const states = filterPiece(piece, fps, noise);
   for (let index = piece.length - 2; index >= 0; index--) {
-    const elapsedS = (piece[index + 1]!.frame - piece[index]!.frame) / fps;
-    states[index] = smoothBox(states[index]!, states[index + 1]!, elapsedS, noise);
+    smoothBox(
+      states[index]!,
+      states[index + 1]!,
+      (piece[index + 1]!.frame - piece[index]!.frame) / fps,
+      noise,
+    );
   }
   return states;
 }
