@@ -1,7 +1,6 @@
 // The child process that turns a checkpoint into ONNX files.
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeStreamAtomically } from '../files/atomic.js';
 import { type Architecture, readConfig } from './architectures.js';
 import { buildDetr } from './detr-graph.js';
 import { buildLlama } from './llama-graph.js';
@@ -36,14 +35,14 @@ function fromWeights<Result>(build: (checkpoint: Checkpoint) => Result): Result 
 }
 
 function save(file: string, bytes: Uint8Array): Promise<void> {
-  return writeFileAtomic(join(outFolder, file), Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  return writeStreamAtomically(join(outFolder, file), [bytes]);
 }
 
 /** The weights go first: nothing reads them until the graph that names them is there. */
 async function saveApart(file: string, build: (checkpoint: Checkpoint) => OnnxGraph): Promise<void> {
   const graph = fromWeights(build);
   const weightsFile = `${file}.data`;
-  await writeFile(join(outFolder, weightsFile), graph.takeWeights(weightsFile), { flush: true });
+  await writeStreamAtomically(join(outFolder, weightsFile), graph.takeWeights(weightsFile));
   await save(file, graph.encode());
 }
 

@@ -16,8 +16,7 @@ export function buildDetr(checkpoint: Checkpoint): Uint8Array {
   const graph = new Layers('detr', checkpoint);
   const maps = resNetStages(graph, graph.input('pixels', [1, 3, 'height', 'width']), BACKBONE, 4).at(-1)!;
   const positions = graph.input('positions', ['cells', DETR_WIDTH]);
-  const projection = ['weight', 'bias'].map((part) => graph.weight(`model.input_projection.${part}`));
-  let memory = graph.toTokens(graph.op('Conv', [maps, ...projection]), DETR_WIDTH);
+  let memory = graph.toTokens(graph.convolution(maps, 'model.input_projection'), DETR_WIDTH);
   for (const layer of graph.numbered('model.encoder.layers', 'fc1')) {
     memory = attention(graph, `${layer}.self_attn`, memory, positions, memory, positions);
     memory = feedForward(graph, layer, memory);

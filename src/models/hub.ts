@@ -1,6 +1,8 @@
 import { createWriteStream } from 'node:fs';
 import { rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
+import { explainWrite } from '../files/disk-fault.js';
+import { webFetch } from './web-fetch.js';
 
 const DEFAULT_HUB = 'https://huggingface.co';
 const PARTIAL_CONTENT = 206;
@@ -29,23 +31,23 @@ export async function downloadFile(
   path: string,
   { onProgress, signal }: DownloadOptions,
 ): Promise<void> {
-  const { EnvHttpProxyAgent, fetch } = await import('undici');
   const hub = (process.env.HF_ENDPOINT || DEFAULT_HUB).replace(/\/+$/, '');
   const draft = `${path}.part`;
   const heldBytes = revision ? ((await stat(draft).catch(() => null))?.size ?? 0) : 0;
-  const dispatcher = quietly(() => new EnvHttpProxyAgent());
   try {
-    const response = await fetch(`${hub}/${repository}/resolve/${revision ?? 'main'}/${file}`, {
-      dispatcher,
+    const response = await webFetch(`${hub}/${repository}/resolve/${revision ?? 'main'}/${file}`, {
       signal,
       headers: { 'accept-encoding': 'identity', ...(heldBytes > 0 && { range: `bytes=${heldBytes}-` }) },
     });
     if (response.status === RANGE_NOT_SATISFIABLE) await rm(draft, { force: true });
-    if (!response.ok || !response.body) throw new Error(`it answered ${response.status} for ${file}`);
+    if (!response.ok || !response.body) {
+      await response.body?.cancel();
+      throw new Error(`it answered ${response.status} for ${file}`);
+    }
     let doneBytes = response.status === PARTIAL_CONTENT ? heldBytes : 0;
     const totalBytes = doneBytes + Number(response.headers.get('content-length'));
     await pipeline(
-      response.body,
+      response.body as AsyncIterable<Uint8Array>,
       async function* (chunks: AsyncIterable<Uint8Array>) {
         for await (const chunk of chunks) {
           doneBytes += chunk.length;
@@ -59,23 +61,13 @@ export async function downloadFile(
     await rename(draft, path);
   } catch (error) {
     signal?.throwIfAborted();
+    // A full disk is no fault of the network.
+    const explained = explainWrite(error, path);
+    if (explained !== error) throw explained;
     const { message } = ((error as Error).cause ?? error) as Error;
     const host = URL.canParse(hub) ? new URL(hub).host : 'HF_ENDPOINT';
     throw new DownloadError(`Could not download ${repository} from ${host} (${message || 'no connection'}).`, {
       cause: error,
     });
-  } finally {
-    await dispatcher.destroy();
-  }
-}
-
-/** undici 6 calls its proxy agent experimental, on stderr, where users expect only progress. */
-function quietly<Result>(make: () => Result): Result {
-  const { emitWarning } = process;
-  process.emitWarning = () => {};
-  try {
-    return make();
-  } finally {
-    process.emitWarning = emitWarning;
   }
 }

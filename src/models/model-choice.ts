@@ -33,11 +33,16 @@ export function chooseModel({ job, known }: ModelFamily, choice: string = known[
     const weights = statSync(join(folder, WEIGHTS_FILE), { throwIfNoEntry: false });
     return { name: `local-${shortHash([folder, weights?.size, weights?.mtimeMs])}`, from: { folder } };
   }
-  if (/^\w[\w.-]*\/\w[\w.-]*$/.test(choice)) return { name: choice.replace('/', '--'), from: { repository: choice } };
+  if (isRepository(choice)) return { name: choice.replace('/', '--'), from: { repository: choice } };
   throw new Error(
     `There is no ${job} model "${choice}". Give ${known.map(nameOf).join(', ')}, a folder with a model's ` +
       `${CONFIG_FILE} and weights, or the owner/name of one on Hugging Face.`,
   );
+}
+
+/** Whether it reads as an `owner/name` on the hub. */
+export function isRepository(choice: string): boolean {
+  return /^\w[\w.-]*\/\w[\w.-]*$/.test(choice);
 }
 
 export async function obtainChosen(

@@ -6,7 +6,7 @@ export const TOKENIZER_FILE = 'tokenizer.json';
 export const GENERATION_FILE = 'generation_config.json';
 
 /** The number changes with the graphs' inputs and outputs, so that versions of Fovea can share a folder. */
-export const CONVERTED_STEM = 'fovea-1';
+const CONVERTED_STEM = 'fovea-1';
 /** Written last, so the others are whole if it is there. */
 export const ONNX_FILE = `${CONVERTED_STEM}.onnx`;
 export const ENCODER_FILE = `${CONVERTED_STEM}.encoder.onnx`;

@@ -2,15 +2,13 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm } from 'node:fs/promises';
-import { createRequire } from 'node:module';
+import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
-import { lock } from 'proper-lockfile';
+import { loaderFlags } from '../files/loader-flags.js';
 import { type Architecture, ARCHITECTURES, readConfig } from './architectures.js';
 import { downloadFile, type DownloadOptions, type HubModel } from './hub.js';
-import { CONFIG_FILE, CONVERTED_STEM, ONNX_FILE, WEIGHTS_FILE } from './model-files.js';
+import { CONFIG_FILE, ONNX_FILE, WEIGHTS_FILE } from './model-files.js';
 
 const LOCK_POLL_MS = 250;
 const LOCK_STALE_MS = 20_000;
@@ -83,9 +81,6 @@ export async function obtainModel(source: ModelSource, options: PretrainedOption
     const isRemote = !('folder' in from);
     if (isRemote && !existsSync(weightsPath)) await downloadFile(from, WEIGHTS_FILE, weightsPath, options);
     if (!existsSync(weightsPath)) throw new Error(`${folder} lacks the model's ${WEIGHTS_FILE}.`);
-    for (const file of await readdir(ownFolder)) {
-      if (file.startsWith(`${CONVERTED_STEM}.`)) await rm(join(ownFolder, file));
-    }
     try {
       await convertInChild([architecture, folder, ownFolder], options);
     } finally {
@@ -105,6 +100,8 @@ async function inTurn(folder: string, signal: AbortSignal | undefined, work: () 
 }
 
 async function takeTurn(folder: string, signal?: AbortSignal): Promise<() => Promise<void>> {
+  // Importing it hooks the process's signals, which a program that has its models should be spared.
+  const { lock } = await import('proper-lockfile');
   await mkdir(folder, { recursive: true });
   for (;;) {
     try {
@@ -120,10 +117,7 @@ async function takeTurn(folder: string, signal?: AbortSignal): Promise<() => Pro
 /** Conversion computes for seconds and takes a gigabyte, which a playing stream must not feel. */
 async function convertInChild(args: string[], { signal }: PretrainedOptions): Promise<void> {
   const program = new URL('./convert-main.js', import.meta.url);
-  // From source it needs the loader. The caller's other flags, such as --eval or --inspect, must not run again.
-  const isSource = import.meta.url.endsWith('.ts');
-  const execArgv = isSource ? ['--import', pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href] : [];
-  const child = fork(program, args, { execArgv, signal, stdio: 'ignore' });
+  const child = fork(program, args, { execArgv: loaderFlags(), signal, stdio: 'ignore' });
   let problem: unknown;
   child.on('message', (message) => (problem = message));
   const [code, killer] = await once(child, 'close');

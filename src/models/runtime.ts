@@ -29,12 +29,13 @@ export async function loadRuntime(): Promise<typeof import('onnxruntime-node')> 
   return import('onnxruntime-node');
 }
 
-/** `model` is the path of an .onnx file, or its bytes. */
-export async function openSession(model: string | Uint8Array, { threads = 1 } = {}): Promise<ModelSession> {
+/** `model` is the path of an .onnx file, or its bytes. A tiny one runs faster without the memory `arena`. */
+export async function openSession(model: string | Uint8Array, { threads = 1, arena = true } = {}): Promise<ModelSession> {
   const runtime = await loadRuntime();
   const options: InferenceSession.SessionOptions = {
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
+    enableCpuMemArena: arena,
     logSeverityLevel: 3,
     // Idle threads would otherwise spin, and take a core from the decoder or the stream.
     extra: { session: { intra_op: { allow_spinning: '0' } } },

@@ -1,5 +1,7 @@
 // Sentence-BERT (Reimers and Gurevych, 2019): texts that mean the same get vectors that point the same way.
 import { Tokenizer } from '@huggingface/tokenizers';
+import { group } from 'd3-array';
+import { meanDirection } from '../math/vector.js';
 import { chooseModel, type ModelFamily, type ModelOptions, openGraph, withWaysOut } from './model-choice.js';
 import { CONFIG_FILE, readSettings, TOKENIZER_FILE } from './model-files.js';
 import { obtainFiles } from './pretrained.js';
@@ -37,18 +39,18 @@ export class SentenceEmbedder {
   /** A vector of length 1 for each text, so that a dot product is a cosine. Only the first 256 tokens count. */
   async embed(texts: readonly string[]): Promise<Float32Array[]> {
     // Texts of one length share a pass, so nothing is spent on padding.
-    const byLength = new Map<number, { ids: number[]; index: number }[]>();
-    texts.forEach((text, index) => {
-      const { ids } = this.tokenize(text);
-      if (!byLength.has(ids.length)) byLength.set(ids.length, []);
-      byLength.get(ids.length)!.push({ ids, index });
-    });
+    const byLength = group(
+      texts.map((text, index) => ({ ids: this.tokenize(text).ids, index })),
+      ({ ids }) => ids.length,
+    );
     const vectors = new Array<Float32Array>(texts.length);
     for (const [length, alike] of byLength) {
       while (alike.length > 0) {
         const batch = alike.splice(-Math.floor(MOST_TOKENS_A_PASS / length));
         const tokens = await this.run(batch.map(({ ids }) => ids));
-        batch.forEach(({ index }, row) => (vectors[index] = direction(tokens.slice(row * length, (row + 1) * length))));
+        batch.forEach(({ index }, row) => {
+ vectors[index] = Float32Array.from(meanDirection(tokens.slice(row * length, (row + 1) * length)));
+});
       }
     }
     return vectors;
@@ -80,11 +82,4 @@ export class SentenceEmbedder {
     });
     return rowsOf(outputs[this.session.outputNames[0]!]!);
   }
-}
-
-function direction(vectors: Float32Array[]): Float32Array {
-  const sum = new Float32Array(vectors[0]!.length);
-  for (const vector of vectors) for (let at = 0; at < sum.length; at++) sum[at]! += vector[at]!;
-  const length = Math.hypot(...sum);
-  return sum.map((value) => value / length);
 }

@@ -12,11 +12,7 @@ export function buildVit(checkpoint: Checkpoint): Uint8Array {
   const projection = 'vit.embeddings.patch_embeddings.projection';
   const [width, , patchPx] = checkpoint.get(`${projection}.weight`).shape as [number, number, number];
   const pixels = graph.input('pixels', [1, 3, VIT_SIDE_PX, VIT_SIDE_PX]);
-  const patches = graph.op(
-    'Conv',
-    [pixels, graph.weight(`${projection}.weight`), graph.weight(`${projection}.bias`)],
-    { strides: [patchPx, patchPx] },
-  );
+  const patches = graph.convolution(pixels, projection, { strides: [patchPx, patchPx] });
   let tokens = graph.add(
     graph.op('Concat', [graph.weight('vit.embeddings.cls_token', [1, width]), graph.toTokens(patches, width)], {
       axis: 0,

@@ -1,5 +1,6 @@
 import { extent, nice, ticks } from 'd3-array';
 import type { Interval } from '../math/interval.js';
+import { percent } from '../text/numbers.js';
 import type { Canvas2d } from './canvas.js';
 
 export const COMPARISON_SIZE_PX = { width: 1280, height: 560 };
@@ -111,7 +112,7 @@ function drawShares(canvas: Canvas2d, { policies }: Comparison, colours: string[
       GRID,
       1,
     );
-    write(canvas, `${Math.round(100 * tick)}%`, across.at(tick), BOTTOM + 17, 'center');
+    write(canvas, percent(tick), across.at(tick), BOTTOM + 17, 'center');
   }
   const rowPx = (BOTTOM - TOP) / topics.length;
   const stepPx = Math.min(13, rowPx / (policies.length + 1));

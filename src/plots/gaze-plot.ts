@@ -2,6 +2,7 @@ import { groups, mean, quantile, ticks } from 'd3-array';
 import type { GazeSummary } from '../gaze/summary.js';
 import { MOVEMENTS } from '../gaze/trace.js';
 import { clamp } from '../math/scalar.js';
+import { percent } from '../text/numbers.js';
 import type { Canvas2d } from './canvas.js';
 import type { Envelope, GazeSeries } from './gaze-series.js';
 import { MOVEMENT_COLOURS } from './movement-colours.js';
@@ -104,7 +105,7 @@ class GazePlot {
   quality(top: number, height: number): void {
     const { pupil, gaze } = this.summary.quality;
     const named = (name: string, share: number | null, colour: string): Legend =>
-      share === null ? [] : [[`${name}, ${Math.round(100 * share)}% overall`, colour]];
+      share === null ? [] : [[`${name}, ${percent(share)} overall`, colour]];
     this.frame(top, height, 'Quality: the share measured well', [
       ...named('pupil', pupil, INK),
       ...named('gaze', gaze, BLUE),

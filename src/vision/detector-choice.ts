@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { shortHash } from '../models/model-choice.js';
+import { chooseModel, isRepository } from '../models/model-choice.js';
+import { CONFIG_FILE, WEIGHTS_FILE } from '../models/model-files.js';
 import type { ModelSource } from '../models/pretrained.js';
 
 export const DEFAULT_DETECTOR = 'detr-resnet-50';
@@ -29,30 +30,29 @@ export function chooseDetector(detector: string = DEFAULT_DETECTOR): DetectorCho
     return { proposer: PROPOSER, namer: NAMER };
   }
   if (statSync(detector, { throwIfNoEntry: false })?.isDirectory()) return inFolder(resolve(detector));
-  if (/^\w[\w.-]*\/\w[\w.-]*$/.test(detector)) {
-    const proposer = { ...PROPOSER, name: detector.replace('/', '--'), from: { repository: detector } };
-    return { proposer, namer: NAMER };
-  }
+  if (isRepository(detector)) return { proposer: otherProposer(detector), namer: NAMER };
   throw new Error(
     `There is no detector "${detector}". Give ${DEFAULT_DETECTOR}, a folder, or the owner/name of a DETR ` +
       'model on Hugging Face; --detector motion needs no model.',
   );
 }
 
+function otherProposer(choice: string): ModelSource {
+  return { ...PROPOSER, ...chooseModel({ job: 'detector', known: [PROPOSER.from] }, choice) };
+}
+
 function inFolder(folder: string): DetectorChoice {
-  const holdsModel = (path: string): boolean => existsSync(join(path, 'config.json'));
+  const holdsModel = (path: string): boolean => existsSync(join(path, CONFIG_FILE));
   const localCopy = (source: ModelSource): ModelSource | null =>
     holdsModel(join(folder, source.name)) ? { ...source, from: { folder: join(folder, source.name) } } : null;
   const namer = localCopy(NAMER) ?? NAMER;
   const proposer = localCopy(PROPOSER);
   if (proposer) return { proposer, namer };
-  const weights = statSync(join(folder, 'model.safetensors'), { throwIfNoEntry: false });
-  if (!holdsModel(folder) || !weights) {
+  if (!holdsModel(folder) || !existsSync(join(folder, WEIGHTS_FILE))) {
     throw new Error(
       `${folder} holds no model. It needs the sub-folders ${PROPOSER.name} and ${NAMER.name}, or a DETR ` +
         "model's config.json and model.safetensors; --detector motion needs no model.",
     );
   }
-  const name = `local-${shortHash([folder, weights.size, weights.mtimeMs])}`;
-  return { proposer: { ...PROPOSER, name, from: { folder } }, namer };
+  return { proposer: otherProposer(folder), namer };
 }

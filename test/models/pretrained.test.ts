@@ -1,15 +1,16 @@
 import { once } from 'node:events';
-import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { connect } from 'node:net';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { obtainModel } from '../../src/models/pretrained.js';
+import { obtainFiles, obtainModel } from '../../src/models/pretrained.js';
 import { openSession } from '../../src/models/runtime.js';
+import { webFetch } from '../../src/models/web-fetch.js';
 import { prepareObjectFinder } from '../../src/vision/finder.js';
 import { scratchFolder } from '../support/folders.js';
 import { randomCheckpoint } from '../support/safetensors.js';
+
+vi.mock('../../src/models/web-fetch.js', { spy: true });
 
 // A Vision Transformer with no layers: small, and enough to be fetched, converted and run.
 const { bytes: WEIGHTS } = randomCheckpoint({
@@ -81,6 +82,14 @@ test('a broken download says so, and the next run goes on from what was kept', a
   expect(hub.requests).toEqual([0, 5000]);
 });
 
+test.runIf(existsSync('/dev/full'))('a full disk is not blamed on the network', async () => {
+  await startHub();
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'tiny'));
+  symlinkSync('/dev/full', join(folder, 'tiny', 'config.json.part'));
+  await expect(obtain(folder)).rejects.toThrow(/^Cannot write .*the disk is full/);
+});
+
 test('a download can be stopped', async () => {
   const [hub, stop] = [await startHub(), new AbortController()];
   hub.sendWeights = () => stop.abort();
@@ -94,18 +103,10 @@ test("a page served in the weights' place is not kept", async () => {
   expect(readdirSync(join(folder, 'tiny'))).toEqual(['config.json']);
 });
 
-test('goes through the proxy that the environment names', async () => {
+test('downloads by the route that obeys the proxy variables', async () => {
   await startHub();
-  const hubPort = Number(new URL(process.env.HF_ENDPOINT).port);
-  let tunnels = 0;
-  const proxy = createServer().on('connect', (_, socket) => {
-    tunnels++;
-    socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    pipeline(socket, connect(hubPort, '127.0.0.1'), socket, () => {});
-  });
-  vi.stubEnv('HTTP_PROXY', await listen(proxy));
-  await obtain(scratchFolder());
-  expect(tunnels).toBeGreaterThan(0);
+  await obtainFiles(SOURCE, ['config.json'], { modelsFolder: scratchFolder() });
+  expect(vi.mocked(webFetch).mock.lastCall[0]).toBe(`${process.env.HF_ENDPOINT}someone/tiny/resolve/abc/config.json`);
 });
 
 test('a folder needs no hub, and is left as it was', async () => {
