@@ -27,14 +27,14 @@ export function register(program: Command): void {
       text.split(',').filter((label) => label.trim() !== ''),
     )
     .option('--detector <name>', 'the pretrained model, by name or folder')
-    .option('--seed <n>', 'chooses the pictures that are held aside', parseSeed)
+    .option('--seed <n>', 'chooses the pictures that are held aside (default: 0)', parseSeed)
     .option('--list', 'show what has been taught')
     .option('--forget <class>', 'remove a taught class')
     .action(async (examples: string | undefined, options: Options) => {
       if ([examples, options.list, options.forget].filter((choice) => choice !== undefined).length !== 1) {
         throw new UsageError('Give one of: a folder of examples, --list, or --forget <class>.');
       }
-      if (options.detector === 'motion')
+      if (options.detector?.toLowerCase() === 'motion')
         throw new UsageError('The motion detector names nothing, so it cannot learn.');
       await (examples === undefined ? manage(options) : runLesson(examples, options));
     });
@@ -53,17 +53,17 @@ async function manage(options: Options): Promise<void> {
 }
 
 async function runLesson(examples: string, options: Options): Promise<void> {
-  const [{ teach }, { startProgress }] = await Promise.all([
+  const [{ teach }, { startDownload }, { startProgress }] = await Promise.all([
     import('../vision/teach/teach.js'),
+    import('./download-progress.js'),
     import('./progress.js'),
   ]);
-  const [downloading, looking] = [startProgress('Downloading'), startProgress('Looking at the pictures')];
+  const [downloading, looking] = [startDownload(), startProgress('Looking at the pictures')];
   const lesson = await teach(examples, {
     ...options,
     modelsFolder: locateHome(options.home).models,
-    onProgress: ({ name, doneBytes, totalBytes }) => downloading.update(doneBytes / totalBytes, name),
+    onProgress: downloading.update,
     onPicture(done, total) {
-      downloading.stop();
       looking.update(done / total);
     },
   }).finally(() => [downloading, looking].forEach((bar) => bar.stop()));

@@ -1,12 +1,12 @@
 import { areaOf, type Detection, overlap, sharedArea, WHOLE_PICTURE } from './boxes.js';
 import { bestName, type Name, nameObjects } from './naming.js';
-import { type ModelOptions, type Models, Networks, obtainModels } from './networks.js';
+import { type NetworkOptions, type Models, Networks, obtainModels } from './networks.js';
 import type { RgbPicture } from './picture.js';
 import { findTaught, isReported, recognise, type TaughtClass } from './taught-class.js';
 import { readTaughtClasses } from './taught-store.js';
 import { Vocabulary } from './vocabulary.js';
 
-export interface DetectorOptions extends ModelOptions {
+export interface DetectorOptions extends NetworkOptions {
   /** More things to name. */
   labels?: readonly string[];
 }

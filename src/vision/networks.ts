@@ -1,6 +1,5 @@
 import type { Box } from '../fvid/footage.js';
-import type { DownloadOptions } from '../models/hub.js';
-import { openGraph } from '../models/model-choice.js';
+import { type ModelOptions, openGraph } from '../models/model-choice.js';
 import { obtainModel, type PretrainedModel } from '../models/pretrained.js';
 import type { ModelSession } from '../models/runtime.js';
 import { VIT_SIDE_PX } from '../models/vit-graph.js';
@@ -19,13 +18,10 @@ const CROP_MARGIN = 1.15;
 const CROP_MOST_ASPECT = 2;
 const CROP_LEAST_SIDE_PX = 48;
 
-export interface ModelOptions extends DownloadOptions {
+/** Taught classes are kept in `modelsFolder` too. */
+export interface NetworkOptions extends Omit<ModelOptions, 'model'> {
   /** A model's name or a folder; undefined for the default. */
   detector?: string;
-  /** Where downloaded models and taught classes are kept. */
-  modelsFolder: string;
-  /** For each model; 1 by default. */
-  threads?: number;
 }
 
 export interface Models {
@@ -35,7 +31,7 @@ export interface Models {
   namer: PretrainedModel;
 }
 
-export async function obtainModels(options: ModelOptions): Promise<Models> {
+export async function obtainModels(options: NetworkOptions): Promise<Models> {
   const { proposer, namer } = chooseDetector(options.detector);
   return {
     name: proposer.name,
@@ -48,7 +44,7 @@ export async function obtainModels(options: ModelOptions): Promise<Models> {
 export class Networks {
   private constructor(
     readonly models: Models,
-    private readonly proposer: Proposer,
+    readonly proposer: Proposer,
     private readonly namer: ModelSession,
   ) {}
 
@@ -58,7 +54,7 @@ export class Networks {
   }
 
   async examine(picture: RgbPicture): Promise<Scene> {
-    const proposals = await this.propose(picture);
+    const proposals = await this.proposer.propose(picture);
     const priority = (proposal: Proposal): number =>
       proposal.score * areaOf(proposal) ** 0.25 * (proposal.guess === 'person' ? PERSON_CROP_PRIORITY : 1);
     const chosen = withoutRepeats(
@@ -69,10 +65,6 @@ export class Networks {
     const crops: Crop[] = [];
     for (const proposal of chosen) crops.push({ proposal, ...(await this.describe(picture, proposal)) });
     return { proposals, crops };
-  }
-
-  propose(picture: RgbPicture): Promise<Proposal[]> {
-    return this.proposer.propose(picture);
   }
 
   async describe(picture: RgbPicture, box: Box): Promise<Appearance> {

@@ -1,8 +1,8 @@
 import { basename, extname } from 'node:path';
-import { greatest } from 'd3-array';
+import { greatest, group } from 'd3-array';
 import { readText } from '../../files/text-file.js';
-import { oneLine } from '../../fvid/credit.js';
 import type { Box } from '../../fvid/footage.js';
+import { oneLine } from '../../text/one-line.js';
 import { plainLabel } from '../vocabulary.js';
 
 const MOST_LABEL_CHARACTERS = 200;
@@ -55,10 +55,7 @@ export function labelFrom(name: unknown, path: string): string {
 
 export function pictureFinder(pictures: readonly string[]): ExampleFiles['findPicture'] {
   const stemOf = (path: string): string => basename(path, extname(path)).normalize().toLowerCase();
-  const byStem = new Map<string, string[]>();
-  for (const path of pictures) {
-    if (!byStem.get(stemOf(path))?.push(path)) byStem.set(stemOf(path), [path]);
-  }
+  const byStem = group(pictures, stemOf);
   // By words, so that annotations/instances_val2017.json finds val2017/, and labels/train/ finds images/train/.
   const wordsOf = (path: string): Set<string> => new Set(path.toLowerCase().split(/[\\/_.\- ]/));
   return (name, annotationPath) => {

@@ -1,33 +1,43 @@
+import { group, least, rollup } from 'd3-array';
 import { seededRandom } from '../../math/random.js';
 import { type Example, labelsOf } from './example.js';
 
 const HELD_ASIDE_EVERY = 5;
 /** Linear heads gain little from more. */
 const MOST_PER_CLASS = 200;
-export const MOST_PICTURES = 2000;
+const MOST_PICTURES = 2000;
 
-/** Pictures by their rarest class, shuffled. Those that show no class make a group too. */
-function groupsOf(examples: readonly Example[], seed: number): Example[][] {
-  const counts = new Map<string, number>();
-  for (const label of examples.flatMap(labelsOf)) counts.set(label, (counts.get(label) ?? 0) + 1);
-  const groups = new Map<string | undefined, Example[]>();
-  for (const example of seededRandom(seed).shuffle(examples)) {
-    const [rarest] = labelsOf(example).sort((a, b) => counts.get(a)! - counts.get(b)!);
-    if (!groups.get(rarest)?.push(example)) groups.set(rarest, [example]);
-  }
-  return [...groups.values()];
+/** Pictures by their rarest class among `labels`, shuffled. All those that show none make one more group. */
+function groupsOf(examples: readonly Example[], labels: readonly string[], seed: number): Example[][] {
+  const shownIn = (example: Example): string[] => labelsOf(example).filter((label) => labels.includes(label));
+  const counts = rollup(
+    examples.flatMap(shownIn),
+    ({ length }) => length,
+    (label) => label,
+  );
+  const rarestIn = (example: Example): string | undefined =>
+    least(shownIn(example), (label) => counts.get(label));
+  return [...group(seededRandom(seed).shuffle(examples), rarestIn).values()];
 }
 
 /** No more pictures than are worth the time, with the classes in balance. */
-export function sampleExamples(examples: readonly Example[], seed: number): Example[] {
-  const groups = groupsOf(examples, seed);
+export function sampleExamples(
+  examples: readonly Example[],
+  labels: readonly string[],
+  seed: number,
+): Example[] {
+  const groups = groupsOf(examples, labels, seed);
   const most = Math.min(MOST_PER_CLASS, Math.floor(MOST_PICTURES / groups.length));
-  return groups.flatMap((group) => group.slice(0, most));
+  return groups.flatMap((alike) => alike.slice(0, most));
 }
 
 /** A fifth of each class, and at least one of three. */
-export function holdAside(examples: readonly Example[], seed: number): Set<Example> {
+export function holdAside(
+  examples: readonly Example[],
+  labels: readonly string[],
+  seed: number,
+): Set<Example> {
   return new Set(
-    groupsOf(examples, seed).flatMap((group) => group.filter((_, at) => at % HELD_ASIDE_EVERY === 2)),
+    groupsOf(examples, labels, seed).flatMap((alike) => alike.filter((_, at) => at % HELD_ASIDE_EVERY === 2)),
   );
 }

@@ -1,6 +1,5 @@
 import { areaOf, insidePicture, overlap, WHOLE_PICTURE } from '../boxes.js';
 import type { Networks } from '../networks.js';
-import type { RgbPicture } from '../picture.js';
 import type { Appearance, Proposal, Scene } from '../scene.js';
 import type { Example, LabelledBox } from './example.js';
 import { OversizedPicture, readPicture } from './picture-file.js';
@@ -17,13 +16,14 @@ export interface Study {
   whole: Appearance | null;
   /** Boxes that no crop of the scene covers. */
   missed: (Appearance & { label: string })[];
-  /** The proposals for the mirror image, mirrored back: a second set of examples. */
+  /** The proposals for the mirror image: a second set of examples for a class's boxes. */
   mirrored: Proposal[];
 }
 
 export class UnusableExample extends Error {}
 
-export async function study(example: Example, networks: Networks, isForTraining: boolean): Promise<Study> {
+/** `taught` are the classes that will be learnt from it; none if it is only scored on. */
+export async function study(example: Example, networks: Networks, taught: readonly string[]): Promise<Study> {
   const picture = await readPicture(example.path).catch((error: unknown) => {
     throw new UnusableExample(
       error instanceof OversizedPicture ? error.message : 'it cannot be read as a picture',
@@ -47,20 +47,14 @@ export async function study(example: Example, networks: Networks, isForTraining:
   const scene = await networks.examine(picture);
   const whole = example.pictureLabel ? await networks.describe(picture, WHOLE_PICTURE) : null;
   const result: Study = { example, boxes, scene, whole, missed: [], mirrored: [] };
-  if (!isForTraining || boxes.length === 0) return result;
+  if (taught.length === 0 || boxes.length === 0) return result;
 
   const uncovered = boxes.filter((box) => scene.crops.every(({ proposal }) => overlap(proposal, box) < 0.5));
   for (const box of uncovered.sort((a, b) => areaOf(b) - areaOf(a)).slice(0, MOST_EXTRA_CROPS)) {
     result.missed.push({ ...(await networks.describe(picture, box)), label: box.label });
   }
-  result.mirrored = (await networks.propose(mirror(picture))).map((proposal) => ({
-    ...proposal,
-    x: 1 - proposal.x,
-  }));
+  if (boxes.some(({ label }) => taught.includes(label))) {
+    result.mirrored = await networks.proposer.propose(picture, { inMirror: true });
+  }
   return result;
-}
-
-function mirror({ width, height, rgb }: RgbPicture): RgbPicture {
-  const mirrored = rgb.map((_, at) => rgb[at + 3 * (width - 1 - 2 * (Math.floor(at / 3) % width))]!);
-  return { width, height, rgb: mirrored };
 }

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { type ModelOptions, Networks, obtainModels } from '../networks.js';
+import { type NetworkOptions, Networks, obtainModels } from '../networks.js';
 import { readTaughtClasses, saveTaughtClass } from '../taught-store.js';
 import { plainLabel } from '../vocabulary.js';
 import { assess, type Assessment } from './assess.js';
@@ -13,7 +13,7 @@ const LEAST_PICTURES = 3;
 const MOST_CLASSES = 100;
 const MOST_THREADS = 8;
 
-export interface TeachOptions extends ModelOptions {
+export interface TeachOptions extends NetworkOptions {
   /** Examples to score on, and not to learn from. */
   validate?: string;
   /** Teach only these. Pictures of the others show what they are not. */
@@ -37,13 +37,14 @@ export async function teach(path: string, options: TeachOptions): Promise<Lesson
   const set = await readExamples(path);
   const other = validate === undefined ? null : await readExamples(validate);
   const skipped = [...set.skipped, ...(other?.skipped ?? [])];
-  const given = sampleExamples(other ? [...other.examples, ...other.heldAside] : set.heldAside, seed);
-  const givenPaths = new Set(given.map((example) => example.path));
+  const allGiven = other ? [...other.examples, ...other.heldAside] : set.heldAside;
+  const givenPaths = new Set(allGiven.map((example) => example.path));
   const candidates = set.examples.filter((example) => !givenPaths.has(example.path));
   if (candidates.length === 0)
     throw new Error('Every picture is among those to score on, so none is left to learn from.');
   const wanted = chooseLabels(candidates, options.classes, skipped);
-  const examples = sampleExamples(candidates, seed);
+  const examples = sampleExamples(candidates, wanted, seed);
+  const given = sampleExamples(allGiven, wanted, seed);
 
   const models = await obtainModels(options);
   const networks = await Networks.open(
@@ -55,7 +56,7 @@ export async function teach(path: string, options: TeachOptions): Promise<Lesson
     for (const [index, example] of [...examples, ...given].entries()) {
       options.signal?.throwIfAborted();
       try {
-        studies.push(await study(example, networks, index < examples.length));
+        studies.push(await study(example, networks, index < examples.length ? wanted : []));
       } catch (error) {
         if (!(error instanceof UnusableExample)) throw error;
         skipped.push({ source: example.path, reason: error.message });
@@ -69,7 +70,7 @@ export async function teach(path: string, options: TeachOptions): Promise<Lesson
   const usable = studies.filter(({ example }) => !givenPaths.has(example.path));
   const usableExamples = usable.map(({ example }) => example);
   const labels = chooseLabels(usableExamples, undefined, skipped, wanted);
-  const held = given.length > 0 ? new Set(given) : holdAside(usableExamples, seed);
+  const held = given.length > 0 ? new Set(given) : holdAside(usableExamples, labels, seed);
   const trial = learn(
     usable.filter(({ example }) => !held.has(example)),
     labels,
