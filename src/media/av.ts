@@ -1,7 +1,7 @@
 // FFmpeg's own send-and-receive calls, made synchronously, since node-av's higher layer busy-waits.
 import { availableParallelism } from 'node:os';
 import { AV_LOG_QUIET, AV_LOG_VERBOSE, AVERROR_EAGAIN, AVERROR_EOF } from 'node-av/constants';
-import { FFmpegError, Frame, Log, Packet } from 'node-av/lib';
+import { type CodecContext, FFmpegError, type FormatContext, Frame, Log, Packet } from 'node-av/lib';
 
 Log.setLevel(process.env.FOVEA_DEBUG === 'ffmpeg' ? AV_LOG_VERBOSE : AV_LOG_QUIET);
 
@@ -33,4 +33,14 @@ export function newPacket(): Packet {
   const packet = new Packet();
   packet.alloc();
   return packet;
+}
+
+// Not as a Dictionary: node-av's synchronous calls free that twice, and the process crashes later.
+export function setOptions(
+  target: CodecContext | FormatContext,
+  options: Record<string, string | number>,
+): void {
+  for (const [name, value] of Object.entries(options)) {
+    check(target.setOption(name, String(value)), `set ${name}`);
+  }
 }

@@ -1,8 +1,7 @@
-import { mkdir, rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { AV_PIX_FMT_RGBA } from 'node-av/constants';
 import { Frame } from 'node-av/lib';
+import { writeAtomically } from '../files/atomic.js';
 import { FilterChain } from './filter.js';
 import type { Size } from './geometry.js';
 import { Mp4Writer } from './mp4-writer.js';
@@ -23,16 +22,11 @@ export async function writeVideo(path: string, video: DrawnVideo): Promise<void>
   if (width % 2 !== 0 || height % 2 !== 0) {
     throw new Error(`A video's width and height must be even, and these are ${width} and ${height}.`);
   }
-  await mkdir(dirname(path), { recursive: true });
-  const partPath = `${path}.${process.pid}.part`;
-  try {
-    const sound = video.sound instanceof Float32Array ? soundFromSamples(video.sound) : (video.sound ?? []);
-    const writer = new Mp4Writer(partPath, { width, height, fps, sound, preset: 'ultrafast', crf: 16 });
+  const sound = video.sound instanceof Float32Array ? soundFromSamples(video.sound) : (video.sound ?? []);
+  await writeAtomically(path, async (draftPath) => {
+    const writer = new Mp4Writer(draftPath, { width, height, fps, sound, preset: 'ultrafast', crf: 16 });
     await writeFrames(writer, video).finally(() => writer.close());
-    await rename(partPath, path);
-  } finally {
-    await rm(partPath, { force: true });
-  }
+  });
 }
 
 async function writeFrames(writer: Mp4Writer, { width, height, fps, frames }: DrawnVideo): Promise<void> {

@@ -1,7 +1,5 @@
-import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { createCanvas, type SKRSContext2D } from '@napi-rs/canvas';
-import writeFileAtomic from 'write-file-atomic';
+import { writeStreamAtomically } from '../files/atomic.js';
 
 /** Lets `draw` paint on a white canvas, and writes the picture atomically. */
 export async function savePng(
@@ -15,6 +13,5 @@ export async function savePng(
   context.fillStyle = '#fff';
   context.fillRect(0, 0, widthPx, heightPx);
   draw(context);
-  await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, await canvas.encode('png'));
+  await writeStreamAtomically(path, [await canvas.encode('png')]);
 }

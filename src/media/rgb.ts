@@ -4,7 +4,7 @@ import type { Size } from './geometry.js';
 
 const LEAST_ROWS_AVERAGED = 2;
 
-/** Turns frames into packed RGB of any size. Keep one per use: a change of size sets the scaler up anew. */
+/** Turns normalised frames into packed RGB of any size. Keep one per use: a change of size sets the scaler up anew. */
 export class RgbScaler {
   private current: (Size & { chain: FilterChain }) | null = null;
 
@@ -34,8 +34,11 @@ function filters(from: Size, { width, height }: Size): string[] {
   const halvings = Math.max(0, Math.floor(Math.log2(from.height / height / LEAST_ROWS_AVERAGED)));
   return [
     ...Array<string>(halvings).fill('field=top'),
-    `scale=${width}:${height}:flags=${width < from.width ? 'area' : 'bicubic'}`,
-    // Straight to packed RGB is either two levels too dark or three times as slow.
+    // Straight to packed RGB is either two levels too dark or three times as slow. By way of 16 bits, shrinking
+    // gives the same levels in half the time.
+    width < from.width
+      ? `scale=${width}:${height}:flags=area,format=yuv444p16,zscale`
+      : `scale=${width}:${height}:flags=bicubic`,
     'format=gbrp,scale,format=rgb24',
   ];
 }

@@ -20,6 +20,8 @@ import {
   FFmpegError,
   FormatContext,
   type Frame,
+  type Packet,
+  type Rational,
   type Stream,
 } from 'node-av/lib';
 import { CODEC_THREADS, newFrame, newPacket, UnusableVideo } from './av.js';
@@ -43,7 +45,7 @@ export interface TimedFrame {
   durationS: number;
 }
 
-/** An opened video file, to be read once, for either its picture or its sound. */
+/** An opened video file, to be read once: for its picture, its sound or its packets. */
 export class Source {
   readonly picture: Stream;
   readonly sound: Stream | null;
@@ -87,38 +89,56 @@ export class Source {
     this.durationS = this.input.duration > 0n ? Number(this.input.duration) / 1e6 : null;
     // Without sound, which may run on after the picture, the container's duration is the picture's.
     const onlyS = this.input.nbStreams === 1 ? this.durationS : null;
-    this.pictureDurationS = picture.duration > 0n ? seconds(picture.duration, picture) : onlyS;
-    this.startS = picture.startTime === AV_NOPTS_VALUE ? 0 : seconds(picture.startTime, picture);
+    this.pictureDurationS = picture.duration > 0n ? seconds(picture.duration, picture.timeBase) : onlyS;
+    this.startS = picture.startTime === AV_NOPTS_VALUE ? 0 : seconds(picture.startTime, picture.timeBase);
   }
 
   /** Decodes one stream, from the last keyframe before `fromS`. Damaged packets are passed over. */
   *frames(stream: Stream, fromS = 0): Generator<TimedFrame> {
     for (const other of this.input.streams) if (other.index !== stream.index) other.discard = AVDISCARD_ALL;
-    if (fromS > 0) {
-      this.input.seekFrameSync(-1, BigInt(Math.round((this.startS + fromS) * 1e6)), AVSEEK_FLAG_BACKWARD);
-    }
+    this.seek(fromS);
     const mayLeap = this.input.iformat?.hasFlags(AVFMT_TS_DISCONT as number as AVFormatFlag);
     const rate = stream.avgFrameRate.num > 0 ? stream.avgFrameRate : stream.rFrameRate;
     const usualS = rate.num > 0 ? rate.den / rate.num : 1 / 25;
+    const { timeBase } = stream;
     let offsetS = -this.startS;
     let expectedS: number | null = null;
     for (const frame of this.decode(stream)) {
       const stamp = frame.bestEffortTimestamp;
-      let timeS: number = stamp === AV_NOPTS_VALUE ? (expectedS ?? 0) : seconds(stamp, stream) + offsetS;
+      let timeS: number = stamp === AV_NOPTS_VALUE ? (expectedS ?? 0) : seconds(stamp, timeBase) + offsetS;
       if (mayLeap && expectedS !== null && (timeS < expectedS - 1 || timeS > expectedS + LEAP_S)) {
         offsetS += expectedS - timeS;
         timeS = expectedS;
       }
       const durationS = frame.isVideo()
-        ? seconds(frame.duration, stream) || usualS
+        ? seconds(frame.duration, timeBase) || usualS
         : frame.nbSamples / frame.sampleRate;
       expectedS = timeS + durationS;
       yield { frame, timeS, durationS };
     }
   }
 
+  /** Every stream's packets as they are stored, from the last keyframe before `fromS`. Each is valid until the next. */
+  *packets(fromS: number): Generator<{ packet: Packet; timeS: number }> {
+    const timeBases = this.input.streams.map(({ timeBase }) => timeBase);
+    const packet = newPacket();
+    this.seek(fromS);
+    try {
+      for (; this.input.readFrameSync(packet) >= 0; packet.unref()) {
+        yield { packet, timeS: seconds(packet.pts, timeBases[packet.streamIndex]!) - this.startS };
+      }
+    } finally {
+      packet.free();
+    }
+  }
+
   close(): void {
     this.input.closeInputSync();
+  }
+
+  private seek(toS: number): void {
+    if (toS > 0)
+      this.input.seekFrameSync(-1, BigInt(Math.round((this.startS + toS) * 1e6)), AVSEEK_FLAG_BACKWARD);
   }
 
   private *decode(stream: Stream): Generator<Frame> {
@@ -160,7 +180,7 @@ function openDecoder(stream: Stream): CodecContext {
   return decoder;
 }
 
-function seconds(stamp: bigint, { timeBase }: Stream): number {
+function seconds(stamp: bigint, timeBase: Rational): number {
   return (Number(stamp) * timeBase.num) / timeBase.den;
 }
 

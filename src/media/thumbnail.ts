@@ -1,6 +1,7 @@
-import { createCanvas, ImageData } from '@napi-rs/canvas';
+import { createCanvas } from '@napi-rs/canvas';
 import type { FootageHeader } from '../fvid/footage.js';
 import { fitInside, pictureOfHeight } from './geometry.js';
+import { canvasOfRgb } from './rgb-canvas.js';
 import { readStills } from './stills.js';
 
 const JPEG_QUALITY = 80;
@@ -16,13 +17,10 @@ export function thumbnailJpeg(
   const size = fitInside(media, picture, true);
   const rgb = readStills(mediaPath, [frame], fps, size).get(frame);
   if (!rgb) throw new Error(`The footage has no frame ${frame}.`);
-  const rgba = new Uint8ClampedArray((rgb.length / 3) * 4).fill(255);
-  for (let at = 0; at < rgb.length; at++) rgba[at + Math.floor(at / 3)] = rgb[at]!;
-
   const canvas = createCanvas(picture.width, picture.height);
   const context = canvas.getContext('2d');
   context.fillRect(0, 0, picture.width, picture.height);
   const [left, top] = [(picture.width - size.width) / 2, (picture.height - size.height) / 2];
-  context.putImageData(new ImageData(rgba, size.width, size.height), left, top);
+  context.drawImage(canvasOfRgb({ ...size, rgb }), left, top);
   return canvas.encodeSync('jpeg', JPEG_QUALITY);
 }
