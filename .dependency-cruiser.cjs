@@ -4,13 +4,14 @@ const impureRows = [
   ['server'],
   ['study'],
   ['analysis/activity', 'analysis/captions', 'analysis/head'],
-  ['station'],
+  ['station', 'headless', 'training'],
+  ['recordings'],
   ['pupil', 'lstm', 'library', 'session', 'simulation'],
   ['vision'],
   ['media', 'models'],
   ['files'],
 ];
-const pureRows = [['engine', 'plots'], ['queue'], ['interest'], ['gaze', 'fvid'], ['math']];
+const pureRows = [['engine', 'plots'], ['queue'], ['interest'], ['gaze', 'fvid'], ['math', 'text']];
 const rows = [...impureRows, ...pureRows];
 const inside = (folders) => `^src/(${folders.join('|')})/`;
 const pure = inside(pureRows.flat());

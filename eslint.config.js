@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
-const pureFolders = 'src/{engine,plots,queue,interest,gaze,fvid,math}/**';
+const pureFolders = 'src/{engine,plots,queue,interest,gaze,fvid,math,text}/**';
 const impureGlobals = [
   ...['process', 'Buffer', 'console', 'fetch', 'crypto', 'window', 'document'],
   ...['Date', 'performance', 'setTimeout', 'setInterval', 'setImmediate'],

@@ -18,7 +18,7 @@ export type { EyeStep, Fixation, Movement, SignalQuality } from './gaze/step.js'
 export type { PupilStatus } from './gaze/tracker-status.js';
 export { PupilBridge, type PupilBridgeOptions } from './pupil/bridge.js';
 export { type MockPupil, type MockPupilOptions, startMockPupil } from './pupil/mock.js';
-export { openGaze } from './station/open-gaze.js';
+export { openGaze } from './recordings/open-gaze.js';
 export type { Tracker } from './station/sources/custom.js';
 
 export type * from './fvid/footage.js';
@@ -39,8 +39,8 @@ export { tidyHome, type Tidying, type TidyOptions } from './study/tidy.js';
 export { readSession, SessionReader, type SessionSummary } from './session/reader.js';
 export { listSessions } from './session/summaries.js';
 export type { Reaction, View, Viewer, ViewerFactory, ViewerSetup } from './simulation/viewer.js';
-export { simulate, type SimulateOptions, type SimulationReport } from './station/simulate.js';
-export { replaySession, type SessionReplay, type SessionReplayOptions } from './station/replay-session.js';
+export { simulate, type SimulateOptions, type SimulationReport } from './headless/simulate.js';
+export { replaySession, type SessionReplay, type SessionReplayOptions } from './headless/replay-session.js';
 
 export { drawWindow } from './analysis/activity/draw.js';
 export { type ActivityEvaluation, evaluateActivity } from './analysis/activity/evaluate.js';

@@ -31,7 +31,7 @@ export const PEERS: Peer[] = [
     modules: 'norfair',
     script: () => ['vision/tracker.ts'],
     ratios: (printed) =>
-      found(printed, /^(MOT.+): Fovea ([\d.]+) CPU.*Norfair ([\d.]+) CPU/gm).map(([what, ours, theirs]) => [
+      found(printed, /^(\S.+): Fovea ([\d.]+) CPU.*Norfair ([\d.]+) CPU/gm).map(([what, ours, theirs]) => [
         `Norfair, ${what}`,
         +theirs / +ours,
       ]),
