@@ -12,7 +12,12 @@ import { readPicture } from '../../src/vision/teach/picture-file.js';
 import { MODELS_FOLDER as modelsFolder } from '../../test/support/models.js';
 import { DATA, timed } from '../support.js';
 
-const PHOTO_FOLDERS = ['bear-yolo/images', 'raccoon-voc/images', 'wildlife-coco/valid', 'marine-yolo/valid/images'];
+const PHOTO_FOLDERS = [
+  'bear-yolo/images',
+  'raccoon-voc/images',
+  'wildlife-coco/valid',
+  'marine-yolo/valid/images',
+];
 const DIGITS = { 4: 'four', 5: 'five', 7: 'seven', 8: 'eight', 10: 'ten', mr: 'mister' };
 
 /** Each photograph's own caption at 512 px is scored, with the others', at every side. */
@@ -37,12 +42,18 @@ async function measureSides() {
     for (const photo of photos) {
       const planes = cropToPlanes(photo, WHOLE_PICTURE, { width: sidePx, height: sidePx }, model.levels);
       const picture = await time('encode', () => model.encodePicture(planes));
-      prompts.push(await time('prompt', () => model.readPrompt([picture, 'Describe the image in one sentence.'])));
+      prompts.push(
+        await time('prompt', () => model.readPrompt([picture, 'Describe the image in one sentence.'])),
+      );
       if (!fullScores) captions.push((await model.generate(prompts.at(-1), { maxTokens: 20 }))[0].text);
     }
     const scores: number[] = [];
     for (const prompt of prompts) {
-      scores.push(...(await time('score', () => model.score(prompt, captions))).flat().map((token) => token.logLikelihood));
+      scores.push(
+        ...(await time('score', () => model.score(prompt, captions)))
+          .flat()
+          .map((token) => token.logLikelihood),
+      );
     }
     fullScores ??= scores;
     const change = mean(scores.map((score, at) => Math.abs(score - fullScores![at])));
@@ -53,11 +64,15 @@ async function measureSides() {
 }
 
 function wordErrors(said: string, heard: string) {
-  const [a, b] = [said, heard].map((text) => (text.toLowerCase().match(/\w+/g) ?? []).map((word) => DIGITS[word] ?? word));
+  const [a, b] = [said, heard].map((text) =>
+    (text.toLowerCase().match(/\w+/g) ?? []).map((word) => DIGITS[word] ?? word),
+  );
   let row = [...b.keys(), b.length];
   for (const word of a) {
     const next = [row[0] + 1];
-    b.forEach((other, at) => next.push(Math.min(row[at] + Number(word !== other), row[at + 1] + 1, next[at] + 1)));
+    b.forEach((other, at) =>
+      next.push(Math.min(row[at] + Number(word !== other), row[at + 1] + 1, next[at] + 1)),
+    );
     row = next;
   }
   return { errors: row.at(-1)!, words: a.length };
@@ -66,9 +81,14 @@ function wordErrors(said: string, heard: string) {
 async function measureSpeech(folder: string) {
   const clips: { said: string; samples: Float32Array }[] = [];
   for (const list of ['librivox/transcription', 'cards/cards.transcription']) {
-    for (const [, said, name] of readFileSync(join(folder, list), 'utf8').matchAll(/<s>(.*)<\/s> \((.*)\)/g)) {
+    for (const [, said, name] of readFileSync(join(folder, list), 'utf8').matchAll(
+      /<s>(.*)<\/s> \((.*)\)/g,
+    )) {
       const path = join(folder, list, '..', `${name}.wav`);
-      clips.push({ said, samples: await readMonoSound(path, SPEECH_RATE_HZ, { fromS: 0, durationS: 30 }, true) });
+      clips.push({
+        said,
+        samples: await readMonoSound(path, SPEECH_RATE_HZ, { fromS: 0, durationS: 30 }, true),
+      });
     }
   }
   for (const model of ['whisper-tiny', 'whisper-base']) {
@@ -83,7 +103,9 @@ async function measureSpeech(folder: string) {
         }
       });
       const cost = `${((1000 * cpuS) / clips.length).toFixed(0)} CPU ms a clip`;
-      console.log(`${model}, ${windowS ? 'full' : 'short'} window: ${total.errors} errors in ${total.words} words, ${cost}`);
+      console.log(
+        `${model}, ${windowS ? 'full' : 'short'} window: ${total.errors} errors in ${total.words} words, ${cost}`,
+      );
     }
     await recogniser.close();
   }

@@ -56,7 +56,7 @@ function race(name: string, path: string, fps: number, calls: number): void {
 }
 
 for (const [sequence, fps] of Object.entries({ 'TUD-Campus': 25, 'KITTI-17': 10, 'TUD-Stadtmitte': 25 })) {
-  race(sequence, join(DATA, 'tracking', sequence, 'det', 'det-frcnn.txt'), fps, 20);
+  race(sequence, join(DATA, 'tracking', sequence, 'det', 'det-frcnn.txt'), fps, 60);
   const truth = await readMot(join(DATA, 'tracking', sequence, 'gt', 'gt.txt'));
   for (const [name, out] of Object.entries({ Fovea: ourOut, Norfair: theirOut })) {
     const { mota, switches } = scoreTracks(truth, await readMot(out));

@@ -4,7 +4,10 @@ import { z } from 'zod';
 import { CONFIG_FILE, GENERATION_FILE, readSettings, TOKENIZER_FILE } from './model-files.js';
 
 const size = z.int().positive();
-const classifier = z.object({ id2label: z.record(z.string(), z.string()), dilation: z.literal(false).nullish() });
+const classifier = z.object({
+  id2label: z.record(z.string(), z.string()),
+  dilation: z.literal(false).nullish(),
+});
 
 // A config.json may leave out what equals the default of its class in the transformers library.
 const idefics3 = z.object({
@@ -51,7 +54,10 @@ export const ARCHITECTURES = {
 export type Architecture = keyof typeof ARCHITECTURES;
 export type Config<Kind extends Architecture> = z.infer<(typeof ARCHITECTURES)[Kind]['schema']>;
 
-export async function readConfig<Kind extends Architecture>(folder: string, kind: Kind): Promise<Config<Kind>> {
+export async function readConfig<Kind extends Architecture>(
+  folder: string,
+  kind: Kind,
+): Promise<Config<Kind>> {
   const path = join(folder, CONFIG_FILE);
   const config = await readSettings(path);
   // The timm library has its own word for it.

@@ -22,14 +22,18 @@ export class ByteTokenizer {
     const settings = await readSettings(join(folder, TOKENIZER_FILE));
     const added = (settings.added_tokens ?? []) as { content: string; id: number }[];
     return new ByteTokenizer(
-      new Tokenizer({ ...settings, added_tokens: [], post_processor: null }, { clean_up_tokenization_spaces: false }),
+      new Tokenizer(
+        { ...settings, added_tokens: [], post_processor: null },
+        { clean_up_tokenization_spaces: false },
+      ),
       new Map(added.map(({ content, id }) => [content, id])),
     );
   }
 
   control(...names: string[]): number {
     const id = names.map((name) => this.controls.get(name)).find((found) => found !== undefined);
-    if (id === undefined) throw new Error(`The model's tokenizer has no ${names[0]}, so it is another kind of model.`);
+    if (id === undefined)
+      throw new Error(`The model's tokenizer has no ${names[0]}, so it is another kind of model.`);
     return id;
   }
 

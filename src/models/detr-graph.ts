@@ -38,7 +38,10 @@ export function buildDetr(checkpoint: Checkpoint): Uint8Array {
     (tokens, index) => graph.op('Relu', [graph.linear(tokens, `bbox_predictor.layers.${index}`)]),
     queries,
   );
-  graph.output('boxes', graph.op('Sigmoid', [graph.linear(hidden, 'bbox_predictor.layers.2')]), ['queries', 4]);
+  graph.output('boxes', graph.op('Sigmoid', [graph.linear(hidden, 'bbox_predictor.layers.2')]), [
+    'queries',
+    4,
+  ]);
   return graph.encode();
 }
 
@@ -47,7 +50,8 @@ export function detrPositions(rows: number, columns: number): Float32Array {
   const half = DETR_WIDTH / 2;
   return new Float32Array(rows * columns * DETR_WIDTH).map((_, at) => {
     const cell = Math.floor(at / DETR_WIDTH);
-    const place = at % DETR_WIDTH < half ? (Math.floor(cell / columns) + 1) / rows : ((cell % columns) + 1) / columns;
+    const place =
+      at % DETR_WIDTH < half ? (Math.floor(cell / columns) + 1) / rows : ((cell % columns) + 1) / columns;
     const angle = (2 * Math.PI * place) / 10_000 ** (((at % half) & ~1) / half);
     return at % 2 === 0 ? Math.sin(angle) : Math.cos(angle);
   });
@@ -73,5 +77,8 @@ function attention(
 
 function feedForward(graph: Layers, layer: string, tokens: string): string {
   const hidden = graph.op('Relu', [graph.linear(tokens, `${layer}.fc1`)]);
-  return graph.layerNorm(graph.add(tokens, graph.linear(hidden, `${layer}.fc2`)), `${layer}.final_layer_norm`);
+  return graph.layerNorm(
+    graph.add(tokens, graph.linear(hidden, `${layer}.fc2`)),
+    `${layer}.final_layer_norm`,
+  );
 }

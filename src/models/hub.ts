@@ -66,8 +66,11 @@ export async function downloadFile(
     if (explained !== error) throw explained;
     const { message } = ((error as Error).cause ?? error) as Error;
     const host = URL.canParse(hub) ? new URL(hub).host : 'HF_ENDPOINT';
-    throw new DownloadError(`Could not download ${repository} from ${host} (${message || 'no connection'}).`, {
-      cause: error,
-    });
+    throw new DownloadError(
+      `Could not download ${repository} from ${host} (${message || 'no connection'}).`,
+      {
+        cause: error,
+      },
+    );
   }
 }

@@ -44,7 +44,8 @@ export class Layers extends OnnxGraph {
 
   /** `prefix.0`, `prefix.1` and so on, for as long as they have this part. */
   *numbered(prefix: string, part: string): Generator<string> {
-    for (let index = 0; this.checkpoint.has(`${prefix}.${index}.${part}.weight`); index++) yield `${prefix}.${index}`;
+    for (let index = 0; this.checkpoint.has(`${prefix}.${index}.${part}.weight`); index++)
+      yield `${prefix}.${index}`;
   }
 
   /**
@@ -64,7 +65,10 @@ export class Layers extends OnnxGraph {
       if (spread) hadamard(values);
       const { bytes, steps } = roundColumns(values, outputs, inputs);
       const product = this.op('MatMulInteger', [rounded, this.bytes(bytes, [inputs, outputs]), middle]);
-      const scaled = this.op('Mul', [this.op('Cast', [product], { to: ONNX_FLOAT }), this.floats(steps, [outputs])]);
+      const scaled = this.op('Mul', [
+        this.op('Cast', [product], { to: ONNX_FLOAT }),
+        this.floats(steps, [outputs]),
+      ]);
       return this.bias(name).reduce((sum, bias) => this.add(sum, bias), this.op('Mul', [scaled, step]));
     };
   }
@@ -93,7 +97,10 @@ export class Layers extends OnnxGraph {
   attendFused(queries: string, keys: string, values: string, heads: number): string {
     const batch = this.integers([0]);
     const inputs = [queries, keys, values].map((tokens) => this.op('Unsqueeze', [tokens, batch]));
-    return this.op('Squeeze', [this.op('com.microsoft.MultiHeadAttention', inputs, { num_heads: heads }), batch]);
+    return this.op('Squeeze', [
+      this.op('com.microsoft.MultiHeadAttention', inputs, { num_heads: heads }),
+      batch,
+    ]);
   }
 
   /** How much each query attends to each key. Both are split into heads, as [..., tokens, headWidth]. */
@@ -105,7 +112,9 @@ export class Layers extends OnnxGraph {
 
   /** Appends new tokens' keys or values to the input `past_<name>`, and gives the whole out as `present_<name>`. */
   cached(name: string, added: string, heads: number[], headWidth: number): string {
-    const all = this.op('Concat', [this.input(`past_${name}`, [...heads, 'past', headWidth]), added], { axis: -2 });
+    const all = this.op('Concat', [this.input(`past_${name}`, [...heads, 'past', headWidth]), added], {
+      axis: -2,
+    });
     this.output(`present_${name}`, all, [...heads, 'all', headWidth]);
     return all;
   }
@@ -133,7 +142,10 @@ export class Layers extends OnnxGraph {
   private spread(tokens: string): string {
     const matrix = new Float32Array(SPREAD ** 2).map((_, at) => (at % (SPREAD + 1) === 0 ? 1 / SPREAD : 0));
     hadamard(matrix);
-    const turned = this.op('MatMul', [this.reshape(tokens, [-1, SPREAD]), this.floats(matrix, [SPREAD, SPREAD])]);
+    const turned = this.op('MatMul', [
+      this.reshape(tokens, [-1, SPREAD]),
+      this.floats(matrix, [SPREAD, SPREAD]),
+    ]);
     return this.op('Reshape', [turned, this.op('Shape', [tokens])]);
   }
 
@@ -168,7 +180,8 @@ function roundColumns(
     let largest = 1e-12;
     for (let input = 0; input < inputs; input++) largest = Math.max(largest, Math.abs(row[input]!));
     const step = (steps[output] = largest / LARGEST_BYTE_WEIGHT);
-    for (let input = 0; input < inputs; input++) bytes[input * outputs + output] = Math.round(row[input]! / step);
+    for (let input = 0; input < inputs; input++)
+      bytes[input * outputs + output] = Math.round(row[input]! / step);
   }
   return { bytes, steps };
 }

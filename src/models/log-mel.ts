@@ -36,7 +36,8 @@ export function logMel(samples: Float32Array, { bands = 80 } = {}): Spectrogram 
   const windowed = new Float64Array(PADDED);
   const power = new Float64Array(WINDOW / 2 + 1);
   for (let frame = 0; frame < frames; frame++) {
-    for (let at = 0; at < WINDOW; at++) windowed[at] = HANN[at]! * (samples[frame * HOP - WINDOW / 2 + at] || 0);
+    for (let at = 0; at < WINDOW; at++)
+      windowed[at] = HANN[at]! * (samples[frame * HOP - WINDOW / 2 + at] || 0);
     const [real, imaginary] = fft(windowed);
     const powerAt = (bin: number): number => real[bin]! ** 2 + imaginary[bin]! ** 2;
     for (let bin = 1; bin < WINDOW / 2; bin++) {
@@ -65,7 +66,10 @@ function melFilters(bands: number): Tap[][] {
     const [low, peak, high] = [edgeHz(band), edgeHz(band + 1), edgeHz(band + 2)];
     return Array.from({ length: WINDOW / 2 }, (_, bin) => {
       const hz = (bin * SPEECH_RATE_HZ) / WINDOW;
-      return { bin, weight: (Math.min((hz - low) / (peak - low), (high - hz) / (high - peak)) * 2) / (high - low) };
+      return {
+        bin,
+        weight: (Math.min((hz - low) / (peak - low), (high - hz) / (high - peak)) * 2) / (high - low),
+      };
     }).filter(({ weight }) => weight > 0);
   });
 }

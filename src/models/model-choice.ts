@@ -73,7 +73,9 @@ export async function withWaysOut<Result>(
 
 export function openGraph(path: string, threads?: number): Promise<ModelSession> {
   return openSession(path, { threads }).catch((cause: Error) => {
-    throw new Error(`Cannot load ${path}. Delete its folder, and it is made again. (${cause.message})`, { cause });
+    throw new Error(`Cannot load ${path}. Delete its folder, and it is made again. (${cause.message})`, {
+      cause,
+    });
   });
 }
 

@@ -1,6 +1,12 @@
 import { type Array as Tensor, defaultDevice, grad, init, jit, nn, numpy as np } from '@jax-js/jax';
 import { mapValues } from '../math/collections.js';
-import { type NetworkDefinition, type NetworkWeights, type Ops, sizeOf, STANDARDISE_EPSILON } from './network-ops.js';
+import {
+  type NetworkDefinition,
+  type NetworkWeights,
+  type Ops,
+  sizeOf,
+  STANDARDISE_EPSILON,
+} from './network-ops.js';
 
 type Tensors = Record<string, Tensor>;
 type Arrays<Name extends string> = Record<Name, Float32Array<ArrayBuffer>>;
@@ -8,7 +14,11 @@ type Arrays<Name extends string> = Record<Name, Float32Array<ArrayBuffer>>;
 export interface TrainableNetwork<Input extends string, Output extends string> {
   outputs(weights: NetworkWeights, inputs: Arrays<Input>): Arrays<Output>;
   /** Of the mean absolute error of one output. Each new size of batch is compiled anew. */
-  gradients(weights: NetworkWeights, inputs: Arrays<Input>, targets: Float32Array<ArrayBuffer>): NetworkWeights;
+  gradients(
+    weights: NetworkWeights,
+    inputs: Arrays<Input>,
+    targets: Float32Array<ArrayBuffer>,
+  ): NetworkWeights;
 }
 
 /** An error well below `softness` counts by its square, so that the gradient has no step at zero. */
@@ -58,7 +68,11 @@ function jaxOps(weights: Tensors): Ops<Tensor> {
     standardise: (value) => nn.standardize(value.ref, -1, { epsilon: STANDARDISE_EPSILON }),
     transpose: (value) => value.ref.transpose([0, 2, 1]),
     reshape: (value, shape) => value.ref.reshape([-1, ...shape]),
-    concat: (values, axis) => np.concatenate(values.map((value) => value.ref), axis),
+    concat: (values, axis) =>
+      np.concatenate(
+        values.map((value) => value.ref),
+        axis,
+      ),
     slice: (value, axis, from, to) => value.ref.slice(...new Array<[]>(axis).fill([]), [from, to]),
     // Kernels that do not overlap make it one matrix product, which jax-js runs far faster than its convolution.
     convolve: (grid, weight, kernel) => {

@@ -1,6 +1,12 @@
 import { mapValues } from '../math/collections.js';
 import type { Random } from '../math/random.js';
-import { type NetworkDefinition, type NetworkWeights, type Ops, sizeOf, STANDARDISE_EPSILON } from './network-ops.js';
+import {
+  type NetworkDefinition,
+  type NetworkWeights,
+  type Ops,
+  sizeOf,
+  STANDARDISE_EPSILON,
+} from './network-ops.js';
 import { OnnxGraph } from './onnx-graph.js';
 
 type AnyDefinition = NetworkDefinition<string, string>;
@@ -37,7 +43,8 @@ function build(definition: AnyDefinition, source: WeightSource): OnnxGraph {
 }
 
 function onnxOps(graph: OnnxGraph, source: WeightSource): Ops<string> {
-  const operand = (value: string | number): string => (typeof value === 'number' ? graph.floats([value], []) : value);
+  const operand = (value: string | number): string =>
+    typeof value === 'number' ? graph.floats([value], []) : value;
   const permute = (value: string, perm: number[]): string => graph.op('Transpose', [value], { perm });
   const mean = (value: string): string => graph.op('ReduceMean', [value], { axes: [-1] });
   return {
@@ -49,13 +56,17 @@ function onnxOps(graph: OnnxGraph, source: WeightSource): Ops<string> {
     softmax: (value) => graph.op('Softmax', [value]),
     standardise: (value) => {
       const centred = graph.op('Sub', [value, mean(value)]);
-      const variance = graph.op('Add', [mean(graph.op('Mul', [centred, centred])), operand(STANDARDISE_EPSILON)]);
+      const variance = graph.op('Add', [
+        mean(graph.op('Mul', [centred, centred])),
+        operand(STANDARDISE_EPSILON),
+      ]);
       return graph.op('Div', [centred, graph.op('Sqrt', [variance])]);
     },
     transpose: (value) => permute(value, [0, 2, 1]),
     reshape: (value, shape) => graph.op('Reshape', [value, graph.integers([-1, ...shape])]),
     concat: (values, axis) => graph.op('Concat', values, { axis }),
-    slice: (value, axis, from, to) => graph.op('Slice', [value, ...[from, to, axis].map((at) => graph.integers([at]))]),
+    slice: (value, axis, from, to) =>
+      graph.op('Slice', [value, ...[from, to, axis].map((at) => graph.integers([at]))]),
     convolve: (grid, weight, kernel) => {
       const channelsFirst = [permute(grid, [0, 4, 1, 2, 3]), permute(weight, [4, 3, 0, 1, 2])];
       return permute(graph.op('Conv', channelsFirst, { strides: [...kernel] }), [0, 2, 3, 4, 1]);

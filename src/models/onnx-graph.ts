@@ -59,7 +59,12 @@ export class OnnxGraph {
   }
 
   /** Adds an operator, and returns its output at position `outputIndex`. An empty name skips an input. */
-  op(operator: string, inputs: string[], attributes: Record<string, Attribute> = {}, outputIndex = 0): string {
+  op(
+    operator: string,
+    inputs: string[],
+    attributes: Record<string, Attribute> = {},
+    outputIndex = 0,
+  ): string {
     const opType = operator.replace(`${RUNTIME_DOMAIN}.`, '');
     const name = `${opType}_${this.nodes.length}`;
     this.nodes.push({
@@ -110,17 +115,30 @@ export class OnnxGraph {
     return parts;
   }
 
-  private constant(values: Float32Array | BigInt64Array | Int8Array | Uint8Array, shape: number[], dataType: DataType): string {
+  private constant(
+    values: Float32Array | BigInt64Array | Int8Array | Uint8Array,
+    shape: number[],
+    dataType: DataType,
+  ): string {
     if (shape.reduce((size, length) => size * length, 1) !== values.length) {
       throw new Error(`${values.length} values do not fill the shape [${shape}].`);
     }
     const name = `constant_${this.constants.length}`;
-    this.constants.push({ name, dims: shape.map(BigInt), dataType, rawData: new Uint8Array(values.buffer as ArrayBuffer, values.byteOffset, values.byteLength) });
+    this.constants.push({
+      name,
+      dims: shape.map(BigInt),
+      dataType,
+      rawData: new Uint8Array(values.buffer as ArrayBuffer, values.byteOffset, values.byteLength),
+    });
     return name;
   }
 }
 
-function describe(name: string, shape: Shape, elemType = DataType.FLOAT): MessageInitShape<typeof ValueInfoProtoSchema> {
+function describe(
+  name: string,
+  shape: Shape,
+  elemType = DataType.FLOAT,
+): MessageInitShape<typeof ValueInfoProtoSchema> {
   const dim = shape.map((size) => ({
     value:
       typeof size === 'string'
@@ -132,7 +150,8 @@ function describe(name: string, shape: Shape, elemType = DataType.FLOAT): Messag
 
 function attribute(name: string, value: Attribute): MessageInitShape<typeof AttributeProtoSchema> {
   if (typeof value === 'number') return { name, type: AttributeType.INT, i: BigInt(value) };
-  if (typeof value === 'string') return { name, type: AttributeType.STRING, s: new TextEncoder().encode(value) };
+  if (typeof value === 'string')
+    return { name, type: AttributeType.STRING, s: new TextEncoder().encode(value) };
   if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
   return { name, type: AttributeType.FLOAT, f: value.float };
 }

@@ -2,7 +2,7 @@
 import { type ModelFamily, type ModelOptions, obtainChosen, openGraph } from './model-choice.js';
 import type { FloatTensor, ModelSession } from './runtime.js';
 
-export const PATCH_MODELS: ModelFamily = {
+const PATCH_MODELS: ModelFamily = {
   job: 'picture',
   known: [{ repository: 'timm/resnet18.a1_in1k', revision: '491b427b45c94c7fb0e78b5474cc919aff584bbf' }],
 };
@@ -20,7 +20,11 @@ export class PatchEncoder {
   }
 
   /** `fine` is [128, height / 8, width / 8] and `coarse` [256, height / 16, width / 16]. */
-  async encode(picture: { rgb: Uint8Array; width: number; height: number }): Promise<{ fine: FloatTensor; coarse: FloatTensor }> {
+  async encode(picture: {
+    rgb: Uint8Array;
+    width: number;
+    height: number;
+  }): Promise<{ fine: FloatTensor; coarse: FloatTensor }> {
     const pixels = { data: new Float32Array(picture.rgb), dims: [picture.height, picture.width, 3] };
     const { fine, coarse } = await this.session.run({ pixels });
     return { fine: fine!, coarse: coarse! };

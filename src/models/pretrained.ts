@@ -90,7 +90,11 @@ export async function obtainModel(source: ModelSource, options: PretrainedOption
   }
 }
 
-async function inTurn(folder: string, signal: AbortSignal | undefined, work: () => Promise<void>): Promise<void> {
+async function inTurn(
+  folder: string,
+  signal: AbortSignal | undefined,
+  work: () => Promise<void>,
+): Promise<void> {
   const release = await takeTurn(folder, signal);
   try {
     await work();
@@ -121,5 +125,6 @@ async function convertInChild(args: string[], { signal }: PretrainedOptions): Pr
   let problem: unknown;
   child.on('message', (message) => (problem = message));
   const [code, killer] = await once(child, 'close');
-  if (code !== 0) throw new Error(`Could not convert the model: ${problem ?? `it ended with ${killer ?? code}.`}`);
+  if (code !== 0)
+    throw new Error(`Could not convert the model: ${problem ?? `it ended with ${killer ?? code}.`}`);
 }

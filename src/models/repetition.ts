@@ -25,7 +25,11 @@ export function repeatsItself(ids: readonly number[], runLength: number): boolea
  * If the tokens reached the end of the sound and have just begun all over again, how many came before. `steps` is
  * where each token attends. When a speaker really says a thing twice, there is sound left after the first time.
  */
-export function findEcho(ids: readonly number[], steps: readonly number[], lastSoundStep: number): number | null {
+export function findEcho(
+  ids: readonly number[],
+  steps: readonly number[],
+  lastSoundStep: number,
+): number | null {
   const start = ids.length - ECHO_TOKENS;
   if (start < 2 || ids.slice(start).some((id, at) => id !== ids[at])) return null;
   // The very last token may be a full stop, which attends anywhere.

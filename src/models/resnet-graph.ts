@@ -32,8 +32,15 @@ export function resNetStages(graph: Layers, pixels: string, prefix: string, stag
 export function buildResNet(checkpoint: Checkpoint): Uint8Array {
   const graph = new Layers('resnet', checkpoint);
   const planes = graph.op('Transpose', [graph.input('pixels', ['height', 'width', 3])], { perm: [2, 0, 1] });
-  const levels = (shares: number[]): string => graph.floats(shares.map((share) => 255 * share), [1, 3, 1, 1]);
-  const pixels = graph.op('Div', [graph.op('Sub', [planes, levels(IMAGENET_LEVELS.mean)]), levels(IMAGENET_LEVELS.deviation)]);
+  const levels = (shares: number[]): string =>
+    graph.floats(
+      shares.map((share) => 255 * share),
+      [1, 3, 1, 1],
+    );
+  const pixels = graph.op('Div', [
+    graph.op('Sub', [planes, levels(IMAGENET_LEVELS.mean)]),
+    levels(IMAGENET_LEVELS.deviation),
+  ]);
   const [, fine, coarse] = resNetStages(graph, pixels, '', 3);
   for (const [name, maps] of Object.entries({ fine, coarse })) {
     const shape = ['channels', 'rows', 'columns'].map((axis) => `${name}_${axis}`);

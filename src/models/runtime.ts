@@ -30,7 +30,10 @@ export async function loadRuntime(): Promise<typeof import('onnxruntime-node')> 
 }
 
 /** `model` is the path of an .onnx file, or its bytes. A tiny one runs faster without the memory `arena`. */
-export async function openSession(model: string | Uint8Array, { threads = 1, arena = true } = {}): Promise<ModelSession> {
+export async function openSession(
+  model: string | Uint8Array,
+  { threads = 1, arena = true } = {},
+): Promise<ModelSession> {
   const runtime = await loadRuntime();
   const options: InferenceSession.SessionOptions = {
     intraOpNumThreads: threads,
@@ -57,5 +60,7 @@ export async function openSession(model: string | Uint8Array, { threads = 1, are
 /** Views of the vectors along a tensor's last axis. */
 export function rowsOf({ data, dims }: FloatTensor): Float32Array[] {
   const width = dims.at(-1)!;
-  return Array.from({ length: data.length / width }, (_, row) => data.subarray(row * width, (row + 1) * width));
+  return Array.from({ length: data.length / width }, (_, row) =>
+    data.subarray(row * width, (row + 1) * width),
+  );
 }

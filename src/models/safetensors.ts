@@ -14,7 +14,11 @@ export interface Checkpoint {
 }
 
 const count = z.int().min(0);
-const entrySchema = z.object({ dtype: z.string().max(20), shape: z.array(count), data_offsets: z.tuple([count, count]) });
+const entrySchema = z.object({
+  dtype: z.string().max(20),
+  shape: z.array(count),
+  data_offsets: z.tuple([count, count]),
+});
 
 const LENGTH_BYTES = 8;
 /** A thousand tensors take about 100 kB. */
@@ -35,14 +39,17 @@ export function withCheckpoint<Result>(path: string, use: (checkpoint: Checkpoin
     const headerBytes = Number(read(0, LENGTH_BYTES).readBigUInt64LE());
     let header: Map<string, unknown>;
     try {
-      header = new Map(Object.entries(JSON.parse(read(LENGTH_BYTES, headerBytes, LARGEST_HEADER_BYTES).toString())));
+      header = new Map(
+        Object.entries(JSON.parse(read(LENGTH_BYTES, headerBytes, LARGEST_HEADER_BYTES).toString())),
+      );
     } catch {
       throw damage();
     }
     return use({
       has: (name) => header.has(name),
       get(name) {
-        if (!header.has(name)) throw new Error(`${path} has no tensor "${name}", so it is another kind of model.`);
+        if (!header.has(name))
+          throw new Error(`${path} has no tensor "${name}", so it is another kind of model.`);
         const entry = entrySchema.safeParse(header.get(name)).data;
         if (!entry) throw damage();
         if (entry.dtype !== 'F32' && entry.dtype !== 'BF16') {
@@ -53,7 +60,9 @@ export function withCheckpoint<Result>(path: string, use: (checkpoint: Checkpoin
         if (to - from !== entry.shape.reduce((bytes, side) => bytes * side, valueBytes)) throw damage();
         const bytes = read(LENGTH_BYTES + headerBytes + from, to - from);
         const values =
-          entry.dtype === 'F32' ? new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4) : widen(bytes);
+          entry.dtype === 'F32'
+            ? new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4)
+            : widen(bytes);
         return { values, shape: entry.shape };
       },
     });

@@ -30,17 +30,26 @@ export class SentenceEmbedder {
   /** Downloads the model if need be. */
   static async open(options: ModelOptions): Promise<SentenceEmbedder> {
     const source = chooseModel(SENTENCE_MODELS, options.model);
-    const [configPath, tokenizerPath, onnxPath] = await withWaysOut(obtainFiles(source, FILES, options), source, options);
+    const [configPath, tokenizerPath, onnxPath] = await withWaysOut(
+      obtainFiles(source, FILES, options),
+      source,
+      options,
+    );
     const { hidden_size: width } = await readSettings(configPath);
     const tokenizer = new Tokenizer(await readSettings(tokenizerPath), {});
-    return new SentenceEmbedder(source.name, Number(width), tokenizer, await openGraph(onnxPath, options.threads));
+    return new SentenceEmbedder(
+      source.name,
+      Number(width),
+      tokenizer,
+      await openGraph(onnxPath, options.threads),
+    );
   }
 
   /** A vector of length 1 for each text, so that a dot product is a cosine. Only the first 256 tokens count. */
   async embed(texts: readonly string[]): Promise<Float32Array[]> {
     // Texts of one length share a pass, so nothing is spent on padding.
     const byLength = group(
-      texts.map((text, index) => ({ ids: this.tokenize(text).ids, index })),
+      texts.map((text, index) => ({ ids: this.tokenize(text), index })),
       ({ ids }) => ids.length,
     );
     const vectors = new Array<Float32Array>(texts.length);
@@ -49,27 +58,21 @@ export class SentenceEmbedder {
         const batch = alike.splice(-Math.floor(MOST_TOKENS_A_PASS / length));
         const tokens = await this.run(batch.map(({ ids }) => ids));
         batch.forEach(({ index }, row) => {
- vectors[index] = Float32Array.from(meanDirection(tokens.slice(row * length, (row + 1) * length)));
-});
+          vectors[index] = Float32Array.from(meanDirection(tokens.slice(row * length, (row + 1) * length)));
+        });
       }
     }
     return vectors;
-  }
-
-  /** The vector of each token in its context, with the marks that begin and end a text. */
-  async embedTokens(text: string): Promise<{ tokens: string[]; vectors: Float32Array[] }> {
-    const { ids, tokens } = this.tokenize(text);
-    return { tokens, vectors: await this.run([ids]) };
   }
 
   close(): Promise<void> {
     return this.session.close();
   }
 
-  private tokenize(text: string): { ids: number[]; tokens: string[] } {
-    const { ids, tokens } = this.tokenizer.encode(text.slice(0, MOST_CHARACTERS));
-    for (const list of [ids, tokens]) list.splice(MOST_TOKENS - 1, Math.max(0, list.length - MOST_TOKENS));
-    return { ids, tokens };
+  /** A long text keeps its last token, which marks the end. */
+  private tokenize(text: string): number[] {
+    const ids: number[] = this.tokenizer.encode(text.slice(0, MOST_CHARACTERS)).ids;
+    return ids.toSpliced(MOST_TOKENS - 1, Math.max(0, ids.length - MOST_TOKENS));
   }
 
   private async run(batch: number[][]): Promise<Float32Array[]> {
@@ -78,7 +81,9 @@ export class SentenceEmbedder {
     const outputs = await this.session.run({
       input_ids: { data: ids, dims },
       attention_mask: { data: ids.map(() => 1n), dims },
-      ...(this.session.inputNames.includes('token_type_ids') && { token_type_ids: { data: ids.map(() => 0n), dims } }),
+      ...(this.session.inputNames.includes('token_type_ids') && {
+        token_type_ids: { data: ids.map(() => 0n), dims },
+      }),
     });
     return rowsOf(outputs[this.session.outputNames[0]!]!);
   }

@@ -65,7 +65,9 @@ export class SpeechRecogniser {
     const language = options.language?.toLowerCase();
     if (language !== undefined && !whisper.languages.includes(language)) {
       await whisper.close();
-      throw new Error(`${model.name} knows no language "${language}". Give one of ${whisper.languages.sort().join(', ')}.`);
+      throw new Error(
+        `${model.name} knows no language "${language}". Give one of ${whisper.languages.sort().join(', ')}.`,
+      );
     }
     return new SpeechRecogniser(model.name, whisper, language);
   }
@@ -74,15 +76,22 @@ export class SpeechRecogniser {
   async transcribe(samples: Float32Array, { windowS, signal }: TranscribeOptions = {}): Promise<Transcript> {
     const words: Word[] = [];
     let { language } = this;
-    for (let fromS = 0; samples.length / SPEECH_RATE_HZ - fromS >= LEAST_SOUND_S; ) {
+    for (let fromS = 0; samples.length / SPEECH_RATE_HZ - fromS >= LEAST_SOUND_S;) {
       signal?.throwIfAborted();
       const { mel, levels } = this.nextWindow(samples.subarray(Math.round(fromS * SPEECH_RATE_HZ)));
-      const hearing = Math.max(...levels) > SILENCE_LEVEL ? await this.hear(mel, levels, language, windowS) : null;
+      const hearing =
+        Math.max(...levels) > SILENCE_LEVEL ? await this.hear(mel, levels, language, windowS) : null;
       let heardS = mel.frames * MEL_HOP_S;
       if (hearing && isSpeech(hearing)) {
         language = hearing.language;
         const found = this.timeWords(hearing, levels);
-        words.push(...found.map((word) => ({ ...word, startS: toHop(fromS + word.startS), endS: toHop(fromS + word.endS) })));
+        words.push(
+          ...found.map((word) => ({
+            ...word,
+            startS: toHop(fromS + word.startS),
+            endS: toHop(fromS + word.endS),
+          })),
+        );
         // What was said after a loop began has not been heard yet.
         if (!hearing.isComplete && found.length > 0) heardS = Math.max(found.at(-1)!.endS, heardS / 3, 2);
       }
@@ -101,15 +110,24 @@ export class SpeechRecogniser {
     const mel = logMel(samples.subarray(0, fullSamples), { bands });
     const levels = frameLevels(mel);
     if (samples.length <= fullSamples) return { mel, levels };
-    const loudness = (cut: number): number => mean(levels.slice(cut - CUT_QUIET_FRAMES, cut + CUT_QUIET_FRAMES));
+    const loudness = (cut: number): number =>
+      mean(levels.slice(cut - CUT_QUIET_FRAMES, cut + CUT_QUIET_FRAMES));
     let frames = mel.frames - CUT_QUIET_FRAMES;
     for (let cut = frames; cut > Math.max(mel.frames / 2, mel.frames - CUT_SEARCH_S / MEL_HOP_S); cut--) {
       if (loudness(cut) < loudness(frames)) frames = cut;
     }
-    return { mel: { values: mel.values.subarray(0, frames * bands), frames, bands }, levels: levels.slice(0, frames) };
+    return {
+      mel: { values: mel.values.subarray(0, frames * bands), frames, bands },
+      levels: levels.slice(0, frames),
+    };
   }
 
-  private async hear(mel: Spectrogram, levels: number[], language?: string, windowS?: number): Promise<Hearing> {
+  private async hear(
+    mel: Spectrogram,
+    levels: number[],
+    language?: string,
+    windowS?: number,
+  ): Promise<Hearing> {
     const soundS = mel.frames * MEL_HOP_S;
     const quiet = quietLevel(levels);
     const lastSoundStep = (levels.findLastIndex((level) => level > quiet) * MEL_HOP_S) / STEP_S;
@@ -127,7 +145,10 @@ export class SpeechRecogniser {
     const framesPerStep = STEP_S / MEL_HOP_S;
     const starts = alignTokens(attention, Math.ceil(levels.length / framesPerStep));
     const trim = pauseTrimmer(levels);
-    return spellWords(tokens.map(({ id }) => id), (ids) => this.whisper.tokenizer.decode(ids)).map(({ text, from, to }) => {
+    return spellWords(
+      tokens.map(({ id }) => id),
+      (ids) => this.whisper.tokenizer.decode(ids),
+    ).map(({ text, from, to }) => {
       const [start, end] = trim(starts[from]! * framesPerStep, starts[to]! * framesPerStep);
       const probability = mean(tokens.slice(from, to).map(({ logChance }) => Math.exp(logChance)));
       return { text, startS: start * MEL_HOP_S, endS: end * MEL_HOP_S, probability };
@@ -154,6 +175,9 @@ function isBeyondDoubt(hearing: Hearing): boolean {
     hearing.isComplete &&
     hearing.noSpeech < SHORT_WINDOW.mostNoSpeech &&
     meanLogChance(hearing) > SHORT_WINDOW.leastLogChance &&
-    !repeatsItself(hearing.tokens.map(({ id }) => id), SHORT_WINDOW.repeatTokens)
+    !repeatsItself(
+      hearing.tokens.map(({ id }) => id),
+      SHORT_WINDOW.repeatTokens,
+    )
   );
 }

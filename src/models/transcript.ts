@@ -22,7 +22,10 @@ export interface Segment {
 }
 
 /** `from` and `to` count tokens, and leave out the punctuation after a word, which takes no time to say. */
-export function spellWords(ids: number[], decode: (ids: number[]) => string): { text: string; from: number; to: number }[] {
+export function spellWords(
+  ids: number[],
+  decode: (ids: number[]) => string,
+): { text: string; from: number; to: number }[] {
   const words: { text: string; from: number; to: number }[] = [];
   for (let [from, to] = [0, 1]; to <= ids.length; to++) {
     const text = decode(ids.slice(from, to));
@@ -33,7 +36,9 @@ export function spellWords(ids: number[], decode: (ids: number[]) => string): { 
     else Object.assign(last, { text: last.text + text }, HAS_LETTER.test(text) && { to });
     from = to;
   }
-  return words.filter(({ text }) => HAS_LETTER.test(text)).map((word) => ({ ...word, text: word.text.trim() }));
+  return words
+    .filter(({ text }) => HAS_LETTER.test(text))
+    .map((word) => ({ ...word, text: word.text.trim() }));
 }
 
 /** A segment ends with a sentence, or at a pause. */
@@ -42,14 +47,19 @@ export function toSegments(words: Word[]): Segment[] {
   words.forEach((word, at) => {
     const before = words[at - 1];
     const goesOn =
-      before && !/\p{Sentence_Terminal}$/u.test(before.text) && word.startS - before.endS < LEAST_PAUSE_BETWEEN_SEGMENTS_S;
+      before &&
+      !/\p{Sentence_Terminal}$/u.test(before.text) &&
+      word.startS - before.endS < LEAST_PAUSE_BETWEEN_SEGMENTS_S;
     if (goesOn) groups.at(-1)!.push(word);
     else groups.push([word]);
   });
   return groups.map((group) => ({
     startS: group[0]!.startS,
     endS: group.at(-1)!.endS,
-    text: group.map(({ text }) => text).join(' ').replace(SPACE_NOT_WRITTEN, ''),
+    text: group
+      .map(({ text }) => text)
+      .join(' ')
+      .replace(SPACE_NOT_WRITTEN, ''),
     words: group,
   }));
 }

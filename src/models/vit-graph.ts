@@ -14,13 +14,18 @@ export function buildVit(checkpoint: Checkpoint): Uint8Array {
   const pixels = graph.input('pixels', [1, 3, VIT_SIDE_PX, VIT_SIDE_PX]);
   const patches = graph.convolution(pixels, projection, { strides: [patchPx, patchPx] });
   let tokens = graph.add(
-    graph.op('Concat', [graph.weight('vit.embeddings.cls_token', [1, width]), graph.toTokens(patches, width)], {
-      axis: 0,
-    }),
+    graph.op(
+      'Concat',
+      [graph.weight('vit.embeddings.cls_token', [1, width]), graph.toTokens(patches, width)],
+      {
+        axis: 0,
+      },
+    ),
     graph.weight('vit.embeddings.position_embeddings', [(VIT_SIDE_PX / patchPx) ** 2 + 1, width]),
   );
   const classToken = (all: string): string => graph.op('Gather', [all, graph.integers([0])]);
-  const hasLayer = (index: number): boolean => checkpoint.has(`vit.encoder.layer.${index}.output.dense.weight`);
+  const hasLayer = (index: number): boolean =>
+    checkpoint.has(`vit.encoder.layer.${index}.output.dense.weight`);
 
   for (let index = 0; hasLayer(index); index++) {
     const layer = `vit.encoder.layer.${index}`;

@@ -1,7 +1,10 @@
 import type { Dispatcher } from 'undici';
 
 const LOOPBACK = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/;
-const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'no_proxy'].flatMap((name) => [name, name.toUpperCase()]);
+const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'no_proxy'].flatMap((name) => [
+  name,
+  name.toUpperCase(),
+]);
 
 let dispatcher: Dispatcher | undefined;
 let proxied: { settings: string; agent: Dispatcher } | undefined;
@@ -12,7 +15,9 @@ export async function webFetch(url: string | URL, init: RequestInit = {}): Promi
   // Chosen for each request, since a redirect may lead to or from this machine.
   dispatcher ??= new Agent().compose(
     (direct) => (request, handler) =>
-      isLoopback(request.origin!) ? direct(request, handler) : proxyAgent(EnvHttpProxyAgent).dispatch(request, handler),
+      isLoopback(request.origin!)
+        ? direct(request, handler)
+        : proxyAgent(EnvHttpProxyAgent).dispatch(request, handler),
   );
   // Node's own types describe another release of undici.
   return fetch(url, { ...(init as object), dispatcher }) as unknown as Promise<Response>;

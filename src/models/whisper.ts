@@ -94,20 +94,27 @@ export class Whisper {
     const noSpeech = Math.exp(opening[tokenizer.control('<|nospeech|>', '<|nocaptions|>')]!);
     const languageId = (language: string): number => tokenizer.control(`<|${language}|>`);
     const language =
-      options.language ?? this.languages.reduce((a, b) => (opening[languageId(b)]! > opening[languageId(a)]! ? b : a));
-    if (this.languages.length > 1) for (const id of [languageId(language), tokenizer.control('<|transcribe|>')]) await read(id);
+      options.language ??
+      this.languages.reduce((a, b) => (opening[languageId(b)]! > opening[languageId(a)]! ? b : a));
+    if (this.languages.length > 1)
+      for (const id of [languageId(language), tokenizer.control('<|transcribe|>')]) await read(id);
 
     const endId = tokenizer.control('<|endoftext|>');
     const hearing: Hearing = { language, noSpeech, tokens: [], attention: [], isComplete: false };
     const { tokens, attention } = hearing;
     const peaks: number[] = [];
-    for (let id = tokenizer.control('<|notimestamps|>'); ; ) {
+    for (let id = tokenizer.control('<|notimestamps|>'); ;) {
       const outputs = await read(id);
-      attention.push(generation.alignment_heads.map(([layer, head]) => rowsOf(outputs[`attention_${layer}`]!)[head]!.slice()));
+      attention.push(
+        generation.alignment_heads.map(([layer, head]) =>
+          rowsOf(outputs[`attention_${layer}`]!)[head]!.slice(),
+        ),
+      );
       // Control tokens all come after the end token.
       const logChances = outputs.log_chances!.data.subarray(0, endId + 1);
       for (const banned of generation.suppress_tokens) logChances[banned] = -Infinity;
-      if (tokens.length === 0) for (const banned of generation.begin_suppress_tokens) logChances[banned] = -Infinity;
+      if (tokens.length === 0)
+        for (const banned of generation.begin_suppress_tokens) logChances[banned] = -Infinity;
       id = likeliest(logChances);
       if (id === endId) return { ...hearing, isComplete: true };
       if (tokens.length >= options.maxTokens || position >= config.max_target_positions) return hearing;
@@ -117,7 +124,12 @@ export class Whisper {
       const echo = findEcho(ids, peaks, options.lastSoundStep);
       const kept = echo ?? findLoop(ids);
       if (kept === null) continue;
-      return { ...hearing, tokens: tokens.slice(0, kept), attention: attention.slice(0, kept + 1), isComplete: echo !== null };
+      return {
+        ...hearing,
+        tokens: tokens.slice(0, kept),
+        attention: attention.slice(0, kept + 1),
+        isComplete: echo !== null,
+      };
     }
   }
 
@@ -136,7 +148,8 @@ function toInput({ values, frames, bands }: Spectrogram, paddedFrames: number): 
   const scale = (logPower: number): number => Math.max(floor, logPower) / 4 + 1;
   const data = new Float32Array(bands * paddedFrames).fill(scale(floor));
   for (let frame = 0; frame < frames; frame++) {
-    for (let band = 0; band < bands; band++) data[band * paddedFrames + frame] = scale(values[frame * bands + band]!);
+    for (let band = 0; band < bands; band++)
+      data[band * paddedFrames + frame] = scale(values[frame * bands + band]!);
   }
   return { data, dims: [1, bands, paddedFrames] };
 }

@@ -30,7 +30,7 @@ export function alignTokens(attention: Float32Array[][], steps: number): number[
     for (let step = token === 0 ? 1 : 0; step < steps; step++) row[step]! += bestBefore(token, step);
   });
   const starts = attention.map(() => 0);
-  for (let [token, step] = [attention.length - 1, steps - 1]; token > 0; ) {
+  for (let [token, step] = [attention.length - 1, steps - 1]; token > 0;) {
     starts[token] = step;
     const best = bestBefore(token, step);
     if (best === total(token - 1, step - 1)) [token, step] = [token - 1, step - 1];
@@ -48,7 +48,8 @@ function standardise(rows: Float32Array[]): Float32Array[] {
   }
   for (let step = 0; step < rows[0]!.length; step++) {
     const mean = rows.reduce((sum, row) => sum + row[step]!, 0) / rows.length;
-    const deviation = Math.sqrt(rows.reduce((sum, row) => sum + (row[step]! - mean) ** 2, 0) / rows.length) || 1;
+    const deviation =
+      Math.sqrt(rows.reduce((sum, row) => sum + (row[step]! - mean) ** 2, 0) / rows.length) || 1;
     for (const row of rows) row[step] = (row[step]! - mean) / deviation;
   }
   return rows;
@@ -57,12 +58,17 @@ function standardise(rows: Float32Array[]): Float32Array[] {
 /** log10 of each frame's power. */
 export function frameLevels({ values, frames, bands }: Spectrogram): number[] {
   return Array.from({ length: frames }, (_, frame) =>
-    Math.log10(values.subarray(frame * bands, (frame + 1) * bands).reduce((sum, value) => sum + 10 ** value, 0)),
+    Math.log10(
+      values.subarray(frame * bands, (frame + 1) * bands).reduce((sum, value) => sum + 10 ** value, 0),
+    ),
   );
 }
 
 export function quietLevel(levels: number[]): number {
-  return Math.max(Math.max(...levels) - QUIET_BELOW_PEAK, quantile(levels, BACKGROUND_QUANTILE) + QUIET_ABOVE_BACKGROUND);
+  return Math.max(
+    Math.max(...levels) - QUIET_BELOW_PEAK,
+    quantile(levels, BACKGROUND_QUANTILE) + QUIET_ABOVE_BACKGROUND,
+  );
 }
 
 /** Alignment gives every pause to some word. The function returned finds a span's longest stretch of sound. */

@@ -4,7 +4,7 @@ import { chooseModel, isRepository } from '../models/model-choice.js';
 import { CONFIG_FILE, WEIGHTS_FILE } from '../models/model-files.js';
 import type { ModelSource } from '../models/pretrained.js';
 
-export const DEFAULT_DETECTOR = 'detr-resnet-50';
+const DEFAULT_DETECTOR = 'detr-resnet-50';
 
 const PROPOSER = {
   architecture: 'detr',

@@ -12,7 +12,7 @@ import { clamp } from '../math/scalar.js';
 import type { Detection } from './boxes.js';
 import { boxesOnEveryFrame, CentroidTracker, type TrackerSettings } from './tracker.js';
 
-export const DEFAULT_MOT_FPS = 25;
+const DEFAULT_MOT_FPS = 25;
 const MOST_BOXES = 5_000_000;
 const MOST_BOXES_A_FRAME = 1000;
 const MOST_PIXELS = 1e6;

@@ -9,7 +9,11 @@ import { scratchFolder } from '../support/folders.js';
 import { randomCheckpoint } from '../support/safetensors.js';
 
 test('a linear layer in bytes stays within 3% of the exact one, for faint and strong tokens alike', async () => {
-  const { bytes, weights } = randomCheckpoint({ 'dense.weight': [32, 64], 'dense.bias': [32], tokens: [2, 64] });
+  const { bytes, weights } = randomCheckpoint({
+    'dense.weight': [32, 64],
+    'dense.bias': [32],
+    tokens: [2, 64],
+  });
   const path = join(scratchFolder(), 'model.safetensors');
   writeFileSync(path, bytes);
   const session = await openSession(
@@ -23,7 +27,9 @@ test('a linear layer in bytes stays within 3% of the exact one, for faint and st
   const { out } = await session.run({ tokens: { data: tokens, dims: [2, 64] } });
   for (const token of [0, 1]) {
     const row = tokens.subarray(token * 64, token * 64 + 64);
-    const exact = weights['dense.bias'].map((bias, unit) => bias + dot(row, weights['dense.weight'].subarray(unit * 64)));
+    const exact = weights['dense.bias'].map(
+      (bias, unit) => bias + dot(row, weights['dense.weight'].subarray(unit * 64)),
+    );
     const errors = exact.map((value, unit) => value - out.data[token * 32 + unit]);
     expect(Math.hypot(...errors)).toBeLessThan(0.03 * Math.hypot(...exact));
   }

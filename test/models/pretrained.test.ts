@@ -24,7 +24,11 @@ const { bytes: WEIGHTS } = randomCheckpoint({
   'classifier.bias': [2],
 });
 const CONFIG = JSON.stringify({ model_type: 'vit', id2label: { 0: 'cat', 1: 'dog' } });
-const SOURCE = { architecture: 'vit', name: 'tiny', from: { repository: 'someone/tiny', revision: 'abc' } } as const;
+const SOURCE = {
+  architecture: 'vit',
+  name: 'tiny',
+  from: { repository: 'someone/tiny', revision: 'abc' },
+} as const;
 
 async function listen(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -40,7 +44,8 @@ async function startHub() {
   const hub = { requests: [], weights: WEIGHTS, sendWeights: (response, bytes) => response.end(bytes) };
   const server = createServer(({ url, headers }, response) => {
     if (url === '/someone/tiny/resolve/abc/config.json') return response.end(CONFIG);
-    if (url === '/someone/tiny/resolve/abc/model.safetensors') return response.writeHead(302, { location: '/blob' }).end();
+    if (url === '/someone/tiny/resolve/abc/model.safetensors')
+      return response.writeHead(302, { location: '/blob' }).end();
     if (url !== '/blob') return response.writeHead(404).end();
     const from = Number(/\d+/.exec(headers.range ?? '0'));
     hub.requests.push(from);
@@ -60,8 +65,16 @@ test('a model is downloaded once, however many ask at once, and it runs', async 
   const [model] = await Promise.all([1, 2, 3].map(() => obtain(folder, { onProgress })));
   await obtain(folder);
   expect(hub.requests).toEqual([0]);
-  expect(onProgress).toHaveBeenLastCalledWith({ name: 'someone/tiny', doneBytes: WEIGHTS.length, totalBytes: WEIGHTS.length });
-  expect(readdirSync(folder, { recursive: true }).sort()).toEqual(['tiny', join('tiny', 'config.json'), join('tiny', 'fovea-1.onnx')]);
+  expect(onProgress).toHaveBeenLastCalledWith({
+    name: 'someone/tiny',
+    doneBytes: WEIGHTS.length,
+    totalBytes: WEIGHTS.length,
+  });
+  expect(readdirSync(folder, { recursive: true }).sort()).toEqual([
+    'tiny',
+    join('tiny', 'config.json'),
+    join('tiny', 'fovea-1.onnx'),
+  ]);
   expect(model.classNames).toEqual(['cat', 'dog']);
   const pixels = { data: new Float32Array(3 * 224 * 224), dims: [1, 3, 224, 224] };
   const { classes } = await (await openSession(model.onnxPath)).run({ pixels });
@@ -73,7 +86,10 @@ test('a broken download says so, and the next run goes on from what was kept', a
   const sendAll = hub.sendWeights;
   hub.sendWeights = async (response, bytes) => {
     response.write(bytes.subarray(0, 5000));
-    await vi.waitFor(() => expect(statSync(join(folder, 'tiny', 'model.safetensors.part')).size).toBe(5000), 60_000);
+    await vi.waitFor(
+      () => expect(statSync(join(folder, 'tiny', 'model.safetensors.part')).size).toBe(5000),
+      60_000,
+    );
     response.destroy();
   };
   await expect(obtain(folder)).rejects.toThrow(/Could not download someone\/tiny from 127.0.0.1/);
@@ -106,7 +122,9 @@ test("a page served in the weights' place is not kept", async () => {
 test('downloads by the route that obeys the proxy variables', async () => {
   await startHub();
   await obtainFiles(SOURCE, ['config.json'], { modelsFolder: scratchFolder() });
-  expect(vi.mocked(webFetch).mock.lastCall[0]).toBe(`${process.env.HF_ENDPOINT}someone/tiny/resolve/abc/config.json`);
+  expect(vi.mocked(webFetch).mock.lastCall[0]).toBe(
+    `${process.env.HF_ENDPOINT}someone/tiny/resolve/abc/config.json`,
+  );
 });
 
 test('a folder needs no hub, and is left as it was', async () => {
@@ -115,7 +133,9 @@ test('a folder needs no hub, and is left as it was', async () => {
   writeFileSync(join(folder, 'model.safetensors'), WEIGHTS);
   await obtain(scratchFolder(), {}, { ...SOURCE, from: { folder } });
   expect([hub.requests, readdirSync(folder)]).toEqual([[], ['config.json', 'model.safetensors']]);
-  await expect(obtain(scratchFolder(), {}, { ...SOURCE, architecture: 'detr', from: { folder } })).rejects.toThrow(/type vit. Fovea needs detr/);
+  await expect(
+    obtain(scratchFolder(), {}, { ...SOURCE, architecture: 'detr', from: { folder } }),
+  ).rejects.toThrow(/type vit. Fovea needs detr/);
 });
 
 test('when the default detector cannot be had, the message names the ways out', async () => {

@@ -1,5 +1,6 @@
 // Inputs that references.py makes by the same formulas.
-export const ripples = (length: number) => Float32Array.from({ length }, (_, at) => Math.sin(at * 0.37) * Math.cos(at * 0.011));
+export const ripples = (length: number) =>
+  Float32Array.from({ length }, (_, at) => Math.sin(at * 0.37) * Math.cos(at * 0.011));
 
 /** A rising tone with overtones that fades in and out, at 16 kHz. */
 export function glide(seconds: number) {

@@ -20,8 +20,14 @@ beforeAll(async () => {
 test("log-mel frames are the transformers library's, and later sound changes no earlier frame", () => {
   const { values, frames, bands } = logMel(glide(2));
   expect([frames, bands]).toEqual([200, 80]);
-  const heard = references.logMel.flatMap((level, at) => (level > -4 ? [[values[100 * 80 + 4 * at], level]] : []));
-  expectClose(heard.map(([ours]) => ours), heard.map(([, theirs]) => theirs), 0.02);
+  const heard = references.logMel.flatMap((level, at) =>
+    level > -4 ? [[values[100 * 80 + 4 * at], level]] : [],
+  );
+  expectClose(
+    heard.map(([ours]) => ours),
+    heard.map(([, theirs]) => theirs),
+    0.02,
+  );
   expect(logMel(glide(2).subarray(0, 16_200)).values).toEqual(values.subarray(0, 101 * 80));
 });
 
@@ -29,7 +35,11 @@ test("Whisper's tokens and their probabilities are the transformers library's", 
   const settings = { steps: 200, lastSoundStep: 100, maxTokens: 3, language: 'en' };
   const { tokens, noSpeech } = await recogniser['whisper'].hear(logMel(glide(2)), settings);
   expect(tokens.map(({ id }) => id)).toEqual(references.tinyWhisper.ids);
-  expectClose(tokens.map(({ logChance }) => logChance), references.tinyWhisper.logChances, 0.02);
+  expectClose(
+    tokens.map(({ logChance }) => logChance),
+    references.tinyWhisper.logChances,
+    0.02,
+  );
   expect(noSpeech).toBeCloseTo(references.tinyWhisper.noSpeech, 4);
 });
 
@@ -46,12 +56,18 @@ test('silence runs no model, and unlikely words are not believed', async () => {
 test('long sound is heard whole, in windows that end in its pauses', async () => {
   const hear = vi.spyOn(recogniser['whisper'], 'hear');
   await recogniser.transcribe(Float32Array.from([...glide(3), ...glide(3), ...glide(3)]));
-  expectClose(hear.mock.calls.map(([mel]) => mel.frames), [300, 300, 300], 5);
+  expectClose(
+    hear.mock.calls.map(([mel]) => mel.frames),
+    [300, 300, 300],
+    5,
+  );
   hear.mockRestore();
 });
 
 test('an unknown language is answered with the known ones', async () => {
-  await expect(SpeechRecogniser.open({ ...options, language: 'English' })).rejects.toThrow(/Give one of en, nl/);
+  await expect(SpeechRecogniser.open({ ...options, language: 'English' })).rejects.toThrow(
+    /Give one of en, nl/,
+  );
 });
 
 test('a loop is cut back to its first turn, and "no, no, no" is none', () => {
@@ -65,25 +81,41 @@ test('a loop is cut back to its first turn, and "no, no, no" is none', () => {
 });
 
 test('starting over is an echo only when no sound is left', () => {
-  const [ids, steps] = [[1, 2, 3, 4, 1, 2, 3], [5, 20, 40, 60, 5, 20, 40]];
+  const [ids, steps] = [
+    [1, 2, 3, 4, 1, 2, 3],
+    [5, 20, 40, 60, 5, 20, 40],
+  ];
   expect([findEcho(ids, steps, 55), findEcho(ids, steps, 120)]).toEqual([4, null]);
 });
 
 test('tokens are aligned to where they attend, and a word to its sound', () => {
   const edges = [0, 12, 20, 45, 60];
   const attention = [0, 1, 2, 3].map((token) => [
-    Float32Array.from({ length: 80 }, (_, step) => (step >= edges[token] && step < edges[token + 1] ? 1 : 0.01)),
+    Float32Array.from({ length: 80 }, (_, step) =>
+      step >= edges[token] && step < edges[token + 1] ? 1 : 0.01,
+    ),
   ]);
   expectClose(alignTokens(attention, 60), edges.slice(0, -1), 1.5);
-  const levels = Array.from({ length: 100 }, (_, frame) => (frame < 3 || (frame >= 60 && frame < 90) ? 0 : -6));
+  const levels = Array.from({ length: 100 }, (_, frame) =>
+    frame < 3 || (frame >= 60 && frame < 90) ? 0 : -6,
+  );
   expect(pauseTrimmer(levels)(0, 100)).toEqual([60, 90]);
 });
 
 test('tokens become words with their punctuation, and words sentences, with or without spaces', () => {
   const tiger = Buffer.from('虎');
-  const tokens = [' Ti', 'gers', ' run', '.', tiger.subarray(0, 2), tiger.subarray(2), '走'].map((part) => Buffer.from(part));
-  const words = spellWords([...tokens.keys()], (ids) => Buffer.concat(ids.map((id) => tokens[id])).toString());
-  expect(words.map(Object.values)).toEqual([['Tigers', 0, 2], ['run.', 2, 3], ['虎', 4, 6], ['走', 6, 7]]);
+  const tokens = [' Ti', 'gers', ' run', '.', tiger.subarray(0, 2), tiger.subarray(2), '走'].map((part) =>
+    Buffer.from(part),
+  );
+  const words = spellWords([...tokens.keys()], (ids) =>
+    Buffer.concat(ids.map((id) => tokens[id])).toString(),
+  );
+  expect(words.map(Object.values)).toEqual([
+    ['Tigers', 0, 2],
+    ['run.', 2, 3],
+    ['虎', 4, 6],
+    ['走', 6, 7],
+  ]);
   const timed = words.map(({ text }, at) => ({ text, startS: at, endS: at + 0.9, probability: 1 }));
   expect(toSegments(timed).map(({ text }) => text)).toEqual(['Tigers run.', '虎走']);
 });
