@@ -18,6 +18,7 @@ import { deskGaze, gazeTable } from '../../test/support/desk-gaze.js';
 import { DATA, timed, timedFovea } from '../support.js';
 
 const PEER_PICTURES = 6;
+const ROUNDS = 10;
 const { recordings } = await readLabelledFolder(join(DATA, 'activity/gear'));
 const gear = (windowS: number): GazeWindow[] => casesOf(recordings, windowS).map(({ window }) => window);
 const round = (value: number): number => +value.toPrecision(3);
@@ -49,7 +50,7 @@ for (const windowS of [10, 60]) {
   );
   const rows = [];
   for (const form of forms) {
-    const own = await msEach([...windows, ...windows, ...windows], (window) => drawWindow(window, form));
+    const own = await msEach(Array(ROUNDS).fill(windows).flat(), (window) => drawWindow(window, form));
     const { fresh, reused } = peer[form];
     rows.push({
       form,

@@ -47,6 +47,7 @@ export class Figure {
     canvas.fillStyle = '#fff';
     canvas.fillRect(0, 0, FIGURE_SIZE.width, FIGURE_SIZE.height);
     canvas.textBaseline = 'middle';
+    canvas.lineJoin = 'bevel';
     canvas.font = `bold 19px ${FAMILY}`;
     this.text(title, LEFT, TOP - 22, 'left');
     canvas.font = `16px ${FAMILY}`;
@@ -62,17 +63,16 @@ export class Figure {
   }
 
   /** Strokes the path that `trace` lays out. */
-  stroke({ colour, widthPx, dashPx = [] }: LineStyle, trace: () => void): void {
+  stroke({ colour, widthPx, dashPx }: LineStyle, trace: () => void): void {
     const { canvas } = this;
     canvas.strokeStyle = colour;
     canvas.lineWidth = widthPx;
-    canvas.lineJoin = 'bevel';
-    canvas.setLineDash(dashPx);
+    if (dashPx) canvas.setLineDash(dashPx);
     canvas.beginPath();
     trace();
     canvas.stroke();
     // Skia would also dash the edges of whatever is filled next.
-    canvas.setLineDash([]);
+    if (dashPx) canvas.setLineDash([]);
   }
 
   legend(entries: [name: string, style: LineStyle][]): void {

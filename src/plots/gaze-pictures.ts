@@ -1,5 +1,5 @@
 // The six pictures of Choi et al., "Evaluating Visual Prompts with Eye-Tracking Data" (PacificVis 2026).
-import { pairs } from 'd3-array';
+import { pairs, sum } from 'd3-array';
 import type { Point } from '../gaze/sample.js';
 import type { LayeredCanvas, MakeLayer } from './canvas.js';
 import { type Axis, Figure, INK, type LineStyle, PLOT_AREA, shareOf } from './figure.js';
@@ -86,10 +86,11 @@ function timelineAxes({ unit, frame, durationS }: GazePath): [Axis, Axis] {
 }
 
 function noteOn(path: GazePath, isRaw: boolean): string {
-  const points = isRaw ? path.samples : path.fixations;
-  const outside = points
-    .map((point) => inFrame(point, path))
-    .filter(({ x, y }) => Math.min(x, y) < 0 || Math.max(x, y) > 1).length;
+  const points: Point[] = isRaw ? path.samples : path.fixations;
+  const outside = sum(points, (point) => {
+    const { x, y } = inFrame(point, path);
+    return Number(Math.min(x, y) < 0 || Math.max(x, y) > 1);
+  });
   const count = `${points.length} ${isRaw ? 'sample' : 'fixation'}${points.length === 1 ? '' : 's'}`;
   return `${+path.durationS.toFixed(1)} s, ${count}${outside > 0 ? `, ${outside} outside` : ''}`;
 }
@@ -119,7 +120,7 @@ function sampleTimeline(figure: Figure, path: GazePath): void {
     strokeSamples(
       figure,
       path,
-      ({ timeS, [axis]: y }) => ({ x: timeS, y }),
+      ({ timeS, x, y }) => ({ x: timeS, y: axis === 'x' ? x : y }),
       () => AXIS_COLOURS[axis],
     );
 }
@@ -138,14 +139,14 @@ function strokeSamples(
   const { samples, durationS } = path;
   const size = Math.ceil(samples.length / PIECES);
   for (let first = 0; first < samples.length; first += size) {
-    const piece = samples.slice(first, first + size + 1);
-    figure.stroke({ colour: colourAt(piece[0]!.timeS / durationS), widthPx: 2 }, () =>
-      piece.forEach((sample, at) => {
-        const { x, y } = placeOf(sample);
-        const isStart = at === 0 || isGap(piece[at - 1]!.timeS, sample.timeS, path);
-        figure.canvas[isStart ? 'moveTo' : 'lineTo'](figure.xPx(x), figure.yPx(y));
-      }),
-    );
+    figure.stroke({ colour: colourAt(samples[first]!.timeS / durationS), widthPx: 2 }, () => {
+      for (let at = first; at <= first + size && at < samples.length; at++) {
+        const { x, y } = placeOf(samples[at]!);
+        if (at === first || isGap(samples[at - 1]!.timeS, samples[at]!.timeS, path))
+          figure.canvas.moveTo(figure.xPx(x), figure.yPx(y));
+        else figure.canvas.lineTo(figure.xPx(x), figure.yPx(y));
+      }
+    });
   }
 }
 

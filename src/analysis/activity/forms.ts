@@ -1,11 +1,12 @@
 // A window of gaze as the paper shows it to a model: six pictures and two texts.
-import { median, pairs } from 'd3-array';
+import { pairs } from 'd3-array';
 import { idtFixations } from '../../gaze/idt.js';
 import type { Point } from '../../gaze/sample.js';
 import { PLOT_AREA } from '../../plots/figure.js';
 import type { GazePath } from '../../plots/gaze-path.js';
 import { CELL_PX } from '../../plots/gaze-pictures.js';
 import type { GazeForm } from './names.js';
+import { medianOf } from './quantiles.js';
 import type { GazeWindow } from './windows.js';
 
 export type GazeText = Extract<GazeForm, `text${string}`>;
@@ -27,14 +28,16 @@ export function pathOf(window: GazeWindow, { maxDispersionDeg }: FormOptions = {
   const every = Math.max(1, Math.round(1 / intervalS / MOST_RATE_HZ));
   // Times are often rounded to a millisecond, which must not cost a fixation of exactly the shortest length.
   const fixations = idtFixations(trace, { maxDispersionDeg, minDurationS: SHORTEST_FIXATION_S - 0.001 });
+  const samples: GazePath['samples'] = [];
+  for (let at = 0; at < trace.length; at += every) {
+    const { x, y } = place(trace.xDeg[at]!, trace.yDeg[at]!);
+    samples.push({ timeS: trace.timeS[at]! - startS, x, y });
+  }
   return {
     ...frame,
     durationS,
     intervalS: every * intervalS,
-    samples: Array.from({ length: Math.ceil(trace.length / every) }, (_, at) => ({
-      timeS: trace.timeS[at * every]! - startS,
-      ...place(trace.xDeg[at * every]!, trace.yDeg[at * every]!),
-    })),
+    samples,
     fixations: fixations.map((fixation) => ({
       startS: fixation.startS - startS,
       endS: fixation.endS - startS,
@@ -48,7 +51,7 @@ function framing({ trace, info }: GazeWindow): Pick<GazePath, 'unit' | 'frame'> 
   place(xDeg: number, yDeg: number): Point;
 } {
   const { widthDeg, heightDeg } = info;
-  const [middleX, middleY] = [median(trace.xDeg) ?? 0, median(trace.yDeg) ?? 0];
+  const [middleX, middleY] = [medianOf(trace.xDeg), medianOf(trace.yDeg)];
   const isOnPicture = Math.abs(middleX) <= widthDeg / 2 && Math.abs(middleY) <= heightDeg / 2;
   if (info.gazeSpace === 'picture' && isOnPicture) {
     return {

@@ -26,7 +26,7 @@ export async function readLabelledFolder(
   { onProgress, ...options }: GazeFileOptions & { onProgress?(share: number): void } = {},
 ): Promise<LabelledFolder> {
   if (!(await stat(folder).catch(() => null))?.isDirectory())
-    throw new Error(`There is no folder at ${folder}.`);
+    throw new Error(`There is no folder ${folder}.`);
   const tables = (await readdir(folder, { recursive: true }))
     .filter((path) => /\.(csv|tsv)(\.gz)?$/i.test(path) && !/(^|[\\/])\./.test(path))
     .sort();

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { median } from 'd3-array';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { evaluateActivity } from '../../../src/analysis/activity/evaluate.js';
@@ -10,6 +11,7 @@ import { growForest, vote } from '../../../src/analysis/activity/local/forest.js
 import { openActivityModel, saveActivityModel } from '../../../src/analysis/activity/local/model.js';
 import { signalOf } from '../../../src/analysis/activity/local/signal.js';
 import { trainActivityModel, TrainingSet } from '../../../src/analysis/activity/local/train.js';
+import { medianOf, quantiles } from '../../../src/analysis/activity/quantiles.js';
 import { scoreOf } from '../../../src/analysis/activity/score.js';
 import { seededRandom } from '../../../src/math/random.js';
 import { deskGaze } from '../../support/desk-gaze.js';
@@ -24,6 +26,21 @@ const reading = (rateHz) =>
     Array.from({ length: 32 }, (_, word) => [0.2 + 0.08 * (word % 8), 0.3 + 0.03 * (word >> 3), 1 / 3]),
     rateHz,
   );
+
+it('finds the quantiles that sorting would, among ties too', () => {
+  const value = fc.oneof(fc.integer({ min: 1, max: 3 }), fc.double({ min: 1, max: 1e3, noNaN: true }));
+  const shares = [0, 0.1, 0.1, 0.5, 0.95, 1];
+  fc.assert(
+    fc.property(fc.array(value, { maxLength: 80, size: 'max' }), (values) => {
+      const sorted = Float64Array.from(values).sort();
+      expect(quantiles(Float64Array.from([...values, -1]), shares, values.length)).toEqual(
+        shares.map((share) => sorted[Math.round(share * (values.length - 1))] ?? 0),
+      );
+      expect(medianOf(Float64Array.from(values))).toBe(median(values) ?? 0);
+    }),
+    { seed: 1 },
+  );
+});
 
 describe('features', () => {
   it('do not change with position, scale or the clock', () => {

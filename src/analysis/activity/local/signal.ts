@@ -38,8 +38,8 @@ export function signalOf({ trace, intervalS }: GazeWindow, fromS: number, spanS 
   return signal;
 }
 
-export function seenShare({ isSeen }: Signal): number {
+export function seenShare({ isSeen }: Pick<Signal, 'isSeen'>): number {
   let seen = 0;
-  for (const one of isSeen) seen += one;
+  for (let slot = 0; slot < LENGTH; slot++) seen += isSeen[slot]!;
   return seen / LENGTH;
 }

@@ -1,10 +1,12 @@
+import { quantiles } from '../../quantiles.js';
 import { LENGTH, type Signal } from '../signal.js';
-import { at, lengthOf } from './views.js';
+import { lengthOf } from './views.js';
 
 /** In quiet steps. */
 const LEAST_SPIKE = 8;
 /** Spikes this many samples apart belong to one burst. */
 const BURST_REACH = 4;
+const [steps, moves] = [new Float64Array(LENGTH), new Float64Array(LENGTH)];
 
 /**
  * Some trackers report a blink as lost gaze, and others as wild samples. This makes the second kind like the first.
@@ -12,10 +14,12 @@ const BURST_REACH = 4;
  */
 export function withoutBursts(signal: Signal): Signal {
   const { x, y } = signal;
-  const steps = new Float64Array(LENGTH);
-  for (let slot = 1; slot < LENGTH; slot++)
+  let count = 0;
+  for (let slot = 1; slot < LENGTH; slot++) {
     steps[slot] = lengthOf(x[slot]! - x[slot - 1]!, y[slot]! - y[slot - 1]!);
-  const least = LEAST_SPIKE * at(steps.filter((step) => step > 0).sort(), 0.4);
+    if (steps[slot]! > 0) moves[count++] = steps[slot]!;
+  }
+  const least = LEAST_SPIKE * quantiles(moves, [0.4], count)[0];
   const isSeen = signal.isSeen.slice();
   for (let slot = 1, lastSpike = -Infinity; slot < LENGTH - 1; slot++) {
     const shorter = Math.min(steps[slot]!, steps[slot + 1]!);

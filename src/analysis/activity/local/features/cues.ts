@@ -1,6 +1,7 @@
 // The features that can be put into words. A label's reason is made from them.
 import { percent } from '../../../../text/numbers.js';
-import { LENGTH, RATE_HZ, SIGNAL_S } from '../signal.js';
+import { quantiles } from '../../quantiles.js';
+import { LENGTH, RATE_HZ, seenShare, SIGNAL_S } from '../signal.js';
 import { driftOf, type Jump, staysOf, turnsOf } from './saccades.js';
 import { at, TINY, type Views } from './views.js';
 
@@ -27,8 +28,8 @@ export const CUES: readonly Cue[] = [
 export function addCues(out: number[], { fine, isSeen }: Views, jumps: readonly Jump[]): void {
   const shareOf = (count: number): number => count / Math.max(1, jumps.length);
   const [width, height] = [fine.x, fine.y].map((values) => {
-    const sorted = values.toSorted();
-    return at(sorted, 0.9) - at(sorted, 0.1) + TINY;
+    const [low, high] = quantiles(values, [0.1, 0.9]);
+    return high - low + TINY;
   });
   const { sweeps, revisits } = turnsOf(jumps);
   out.push(
@@ -40,6 +41,6 @@ export function addCues(out: number[], { fine, isSeen }: Views, jumps: readonly 
     shareOf(revisits),
     driftOf(jumps, fine).share,
     Math.log(width! / height!),
-    1 - isSeen.reduce((total, seen) => total + seen, 0) / LENGTH,
+    1 - seenShare({ isSeen }),
   );
 }

@@ -40,7 +40,8 @@ export function addDirections(out: number[], { x, y }: Positions, lags: readonly
     const weights = new Float64Array(8);
     let total = TINY;
     for (let slot = lag; slot < LENGTH; slot++) {
-      const [dx, dy] = [x[slot]! - x[slot - lag]!, y[slot]! - y[slot - lag]!];
+      const dx = x[slot]! - x[slot - lag]!;
+      const dy = y[slot]! - y[slot - lag]!;
       const size = lengthOf(dx, dy);
       const weight = size / (size + 0.1);
       weights[octantOf(dx, dy)]! += weight;
@@ -54,7 +55,11 @@ export function addDirections(out: number[], { x, y }: Positions, lags: readonly
 export function addPersistence(out: number[], { x, y }: Positions, lags: readonly number[]): void {
   for (const values of [x, y]) {
     for (const lag of lags) {
-      let [rising, falling, peaks, troughs, total] = [0, 0, 0, 0, TINY];
+      let rising = 0;
+      let falling = 0;
+      let peaks = 0;
+      let troughs = 0;
+      let total = TINY;
       for (let slot = 2 * lag; slot < LENGTH; slot++) {
         const first = values[slot - lag]! - values[slot - 2 * lag]!;
         const second = values[slot]! - values[slot - lag]!;
@@ -84,7 +89,11 @@ export function addSizes(
 }
 
 function movesOf(values: Float64Array, lag: number): Moves {
-  let [roots, sizes, squares, signedRoots, signedSquares] = [0, 0, 0, 0, 0];
+  let roots = 0;
+  let sizes = 0;
+  let squares = 0;
+  let signedRoots = 0;
+  let signedSquares = 0;
   for (let slot = lag; slot < LENGTH; slot++) {
     const move = values[slot]! - values[slot - lag]!;
     const size = Math.abs(move);

@@ -1,4 +1,5 @@
 // A stored model knows the features only by their order. Any change to them needs a new MODEL_VERSION.
+// Their loops declare one variable a line: V8 boxes numbers that come from destructuring an array.
 import { RATE_HZ, type Signal } from '../signal.js';
 import { withoutBursts } from './bursts.js';
 import { addCues } from './cues.js';

@@ -24,10 +24,10 @@ interface Turns {
 
 const SWEEP_SHARE = 0.6;
 const REVISIT_SHARE = 0.35;
+const speeds = new Float64Array(LENGTH);
 
 /** Every peak of speed, however small. A saccade takes up to three steps at this rate. */
 export function jumpsOf({ x, y }: Positions): Jump[] {
-  const speeds = new Float64Array(LENGTH);
   for (let slot = 1; slot < LENGTH; slot++)
     speeds[slot] = lengthOf(x[slot]! - x[slot - 1]!, y[slot]! - y[slot - 1]!);
   const jumps: Jump[] = [];
@@ -35,7 +35,8 @@ export function jumpsOf({ x, y }: Positions): Jump[] {
     const speed = speeds[slot]! + 1e-9;
     if (speed <= speeds[slot - 1]! + 2e-9 || speed <= speeds[slot - 2]! + 2e-9) continue;
     if (speed < speeds[slot + 1]! || speed < speeds[slot + 2]!) continue;
-    const [dx, dy] = [x[slot + 1]! - x[slot - 2]!, y[slot + 1]! - y[slot - 2]!];
+    const dx = x[slot + 1]! - x[slot - 2]!;
+    const dy = y[slot + 1]! - y[slot - 2]!;
     jumps.push({ slot, dx, dy, size: lengthOf(dx, dy) });
   }
   return jumps;
@@ -43,7 +44,7 @@ export function jumpsOf({ x, y }: Positions): Jump[] {
 
 export function addSequence(out: number[], jumps: readonly Jump[], positions: Positions): void {
   const staysS = staysOf(jumps);
-  const sizes = Float64Array.from(jumps, ({ size }) => size).sort();
+  const sizes = new Float64Array(jumps.map(({ size }) => size)).sort();
   out.push(Math.sqrt(jumps.length));
   for (const share of [0.2, 0.5, 0.8, 1]) out.push(Math.log(at(staysS, share)));
   out.push(Math.log(at(staysS, 0.8) / at(staysS, 0.2)));
@@ -61,7 +62,8 @@ export function addSequence(out: number[], jumps: readonly Jump[], positions: Po
 export function staysOf(jumps: readonly Jump[]): Float64Array {
   const staysS = new Float64Array(jumps.length + 1);
   for (let stay = 0; stay <= jumps.length; stay++)
-    staysS[stay] = ((jumps[stay]?.slot ?? LENGTH) - (jumps[stay - 1]?.slot ?? 0)) / RATE_HZ;
+    staysS[stay] =
+      ((stay < jumps.length ? jumps[stay]!.slot : LENGTH) - (stay > 0 ? jumps[stay - 1]!.slot : 0)) / RATE_HZ;
   return staysS.sort();
 }
 
@@ -69,7 +71,8 @@ export function staysOf(jumps: readonly Jump[]): Float64Array {
 function addCompass(out: number[], jumps: readonly Jump[]): void {
   const counts = new Float64Array(8);
   const lengths = new Float64Array(8);
-  let [alongAxes, total] = [0, 0];
+  let alongAxes = 0;
+  let total = 0;
   for (const { dx, dy, size } of jumps) {
     const octant = octantOf(dx, dy);
     counts[octant]!++;
@@ -89,20 +92,28 @@ function addCompass(out: number[], jumps: readonly Jump[]): void {
 export function turnsOf(jumps: readonly Jump[]): Turns {
   const pairs = new Float64Array(9);
   const kindOf = ({ dx, dy }: Jump): number => (Math.abs(dy) > Math.abs(dx) ? 2 : dx > 0 ? 0 : 1);
-  let [onwards, backwards, revisits, run, longestRun, runLength, sweeps] = [0, 0, 0, 0, 0, 0, 0];
-  jumps.forEach((jump, index) => {
+  let onwards = 0;
+  let backwards = 0;
+  let revisits = 0;
+  let run = 0;
+  let longestRun = 0;
+  let runLength = 0;
+  let sweeps = 0;
+  for (let index = 0; index < jumps.length; index++) {
+    const jump = jumps[index]!;
     const kind = kindOf(jump);
     if (kind === 1 && run >= 2 && -jump.dx > SWEEP_SHARE * runLength) sweeps++;
-    [run, runLength] = kind === 0 ? [run + 1, runLength + jump.dx] : [0, 0];
+    run = kind === 0 ? run + 1 : 0;
+    runLength = kind === 0 ? runLength + jump.dx : 0;
     longestRun = Math.max(longestRun, run);
-    const last = jumps[index - 1];
-    if (!last) return;
+    if (index === 0) continue;
+    const last = jumps[index - 1]!;
     pairs[3 * kindOf(last) + kind]!++;
     const cosine = (last.dx * jump.dx + last.dy * jump.dy) / (last.size * jump.size);
     if (cosine > 0.8) onwards++;
     else if (cosine < -0.8) backwards++;
     if (lengthOf(last.dx + jump.dx, last.dy + jump.dy) < REVISIT_SHARE * last.size) revisits++;
-  });
+  }
   return { pairs, onwards, backwards, revisits, longestRun, sweeps };
 }
 
@@ -111,13 +122,22 @@ export function driftOf(
   jumps: readonly Jump[],
   { x, y }: Positions,
 ): { share: number; directions: number[] } {
-  let [across, down, netAcross, netDown, afterJump, beforeJump, jumped] = [TINY, TINY, 0, 0, 0, 0, TINY];
+  let across = TINY;
+  let down = TINY;
+  let netAcross = 0;
+  let netDown = 0;
+  let afterJump = 0;
+  let beforeJump = 0;
+  let jumped = TINY;
   for (let stay = 0; stay <= jumps.length; stay++) {
-    const [last, next] = [jumps[stay - 1], jumps[stay]];
-    const [from, to] = [(last?.slot ?? 0) + 1, (next?.slot ?? LENGTH) - 2];
+    const last = stay > 0 ? jumps[stay - 1] : undefined;
+    const next = jumps[stay];
+    const from = (last?.slot ?? 0) + 1;
+    const to = (next?.slot ?? LENGTH) - 2;
     jumped += last?.size ?? 0;
     if (to <= from) continue;
-    const [dx, dy] = [x[to]! - x[from]!, y[to]! - y[from]!];
+    const dx = x[to]! - x[from]!;
+    const dy = y[to]! - y[from]!;
     across += Math.abs(dx);
     down += Math.abs(dy);
     netAcross += dx;

@@ -1,4 +1,5 @@
 import { clamp } from '../../../../math/scalar.js';
+import { quantiles } from '../../quantiles.js';
 import { LENGTH, type Positions, type Signal } from '../signal.js';
 
 /** In spreads. Only a tracker's fault lies further out. */
@@ -26,18 +27,18 @@ export interface Views {
 /** Null if the gaze does not move at all. */
 export function viewsOf({ x, y, isSeen }: Signal): Views | null {
   const [fineX, fineY] = [runningMedian(x, 2), runningMedian(y, 2)];
-  const [sortedX, sortedY] = [fineX.toSorted(), fineY.toSorted()];
+  const [[middleX], [middleY]] = [quantiles(fineX, [0.5]), quantiles(fineY, [0.5])];
   const spread = spreadOf(fineX, fineY);
   if (spread === 0) return null;
-  const scaled = (values: Float64Array, sorted: Float64Array): Float64Array => {
-    const [middle, result] = [at(sorted, 0.5), new Float64Array(LENGTH)];
+  const scaled = (values: Float64Array, middle: number): Float64Array => {
+    const result = new Float64Array(LENGTH);
     for (let slot = 0; slot < LENGTH; slot++)
       result[slot] = clamp((values[slot]! - middle) / spread, -FURTHEST, FURTHEST);
     return result;
   };
-  const fine = { x: scaled(fineX, sortedX), y: scaled(fineY, sortedY) };
+  const fine = { x: scaled(fineX, middleX), y: scaled(fineY, middleY) };
   return {
-    raw: { x: scaled(x, sortedX), y: scaled(y, sortedY) },
+    raw: { x: scaled(x, middleX), y: scaled(y, middleY) },
     fine,
     coarse: { x: runningMedian(fine.x, 7), y: runningMedian(fine.y, 7) },
     isSeen,
@@ -79,11 +80,12 @@ export function octantOf(x: number, y: number): number {
 function runningMedian(values: Float64Array, reach: number): Float64Array {
   const last = LENGTH - 1;
   const valueAt = (slot: number): number => values[last - Math.abs(last - Math.abs(slot))]!;
-  const sorted = Float64Array.from({ length: 2 * reach + 1 }, (_, offset) => valueAt(offset - reach)).sort();
+  const sorted = new Float64Array(2 * reach + 1).map((_, offset) => valueAt(offset - reach)).sort();
   const medians = new Float64Array(LENGTH);
   for (let slot = 0; slot < LENGTH; slot++) {
     medians[slot] = sorted[reach]!;
-    const [leaving, coming] = [valueAt(slot - reach), valueAt(slot + reach + 1)];
+    const leaving = valueAt(slot - reach);
+    const coming = valueAt(slot + reach + 1);
     let place = 0;
     while (sorted[place]! < leaving) place++;
     for (; place < 2 * reach && sorted[place + 1]! < coming; place++) sorted[place] = sorted[place + 1]!;
