@@ -10,40 +10,48 @@ const NEGLIGIBLE_LOG_CHANCE = -12;
 /** A prompt that has been read, all but its last token, whose prediction each continuation needs. */
 export interface Prompt {
   context: Context;
-  lastId: number;
+  last: TreeToken;
 }
 
-/** The prompt with more after it, which must end in a word. */
-export async function extendPrompt(model: LanguageModel, prompt: Prompt, more: TreeToken['content'][]): Promise<Prompt> {
+/** The prompt with each of several things after it. They come back in one context, and what they share is read once. */
+export async function extendPrompt(
+  model: LanguageModel,
+  prompt: Prompt,
+  branches: TreeToken['content'][][],
+): Promise<Prompt[]> {
   let { context } = prompt;
-  const contents = [prompt.lastId, ...more];
-  const lastId = contents.pop() as number;
-  const tokens = contents.map((content, at) => ({ content, parent: context.parents.length + at - 1 }));
+  const tree = new TokenTree(prompt);
+  const lasts = branches.map((contents) => {
+    if (contents.length === 0) return prompt.last;
+    return {
+      content: contents.at(-1)!,
+      parent: prompt.context.parents.length + tree.rowsBefore(contents).at(-1)!,
+    };
+  });
+  const tokens = branches.some(({ length }) => length > 0) ? tree.tokens : [];
   for (let from = 0; from < tokens.length; from += MOST_TOKENS_A_PASS) {
-    ({ context } = await model.read(context, tokens.slice(from, from + MOST_TOKENS_A_PASS), { predicts: false }));
+    ({ context } = await model.read(context, tokens.slice(from, from + MOST_TOKENS_A_PASS), {
+      predicts: false,
+    }));
   }
-  return { context, lastId };
+  return lasts.map((last) => ({ context, last }));
 }
 
 /** The log-likelihood of each token of each text, given the prompt and the text so far. */
-export async function scoreTokens(model: LanguageModel, prompt: Prompt, texts: number[][]): Promise<number[][]> {
-  const readCount = prompt.context.parents.length;
+export async function scoreTokens(
+  model: LanguageModel,
+  prompt: Prompt,
+  texts: number[][],
+): Promise<number[][]> {
   const scores: number[][] = [];
   while (scores.length < texts.length) {
-    const tree: TreeToken[] = [{ content: prompt.lastId, parent: readCount - 1 }];
-    const children = new Map<string, number>();
-    const childOf = (row: number, content: number): number => {
-      const key = `${row} ${content}`;
-      if (!children.has(key)) children.set(key, tree.push({ content, parent: readCount + row }) - 1);
-      return children.get(key)!;
-    };
+    const tree = new TokenTree(prompt);
     const paths: number[][] = [];
     for (const ids of texts.slice(scores.length)) {
-      if (paths.length > 0 && tree.length + ids.length > MOST_TOKENS_A_PASS) break;
-      let row = 0;
-      paths.push(ids.map((_, at) => (at === 0 ? 0 : (row = childOf(row, ids[at - 1]!)))));
+      if (paths.length > 0 && tree.tokens.length + ids.length > MOST_TOKENS_A_PASS) break;
+      paths.push(tree.rowsBefore(ids));
     }
-    const { logChances } = await model.read(prompt.context, tree);
+    const { logChances } = await model.read(prompt.context, tree.tokens);
     for (const path of paths) {
       const ids = texts[scores.length]!;
       scores.push(path.map((row, at) => logChances[row]![ids[at]!]!));
@@ -52,8 +60,32 @@ export async function scoreTokens(model: LanguageModel, prompt: Prompt, texts: n
   return scores;
 }
 
+/** Tokens to be read after a prompt, in which texts that begin alike share their beginning. */
+class TokenTree {
+  readonly tokens: TreeToken[];
+  private readonly children = [new Map<TreeToken['content'], number>()];
+
+  constructor(private readonly prompt: Prompt) {
+    this.tokens = [prompt.last];
+  }
+
+  /** Adds all of a text but its last token, and gives for each token the row that predicts it. */
+  rowsBefore(contents: readonly TreeToken['content'][]): number[] {
+    let row = 0;
+    return contents.map((_, at) => (at === 0 ? 0 : (row = this.childOf(row, contents[at - 1]!))));
+  }
+
+  private childOf(row: number, content: TreeToken['content']): number {
+    const known = this.children[row]!;
+    if (!known.has(content)) {
+      known.set(content, this.tokens.push({ content, parent: this.prompt.context.parents.length + row }) - 1);
+      this.children.push(new Map());
+    }
+    return known.get(content)!;
+  }
+}
+
 export interface Sampling {
-  count: number;
   /** 0 always takes the likeliest token. */
   temperature: number;
   /** Draws from the likeliest tokens that together have this probability. */
@@ -62,37 +94,45 @@ export interface Sampling {
   maxTokens: number;
   endId: number;
   bannedIds: Iterable<number>;
+  /** Ends a text early, which then is not complete. */
+  isEnough?(ids: number[], index: number): boolean;
   signal?: AbortSignal;
 }
 
-/** Writes `count` texts side by side, one pass for each token. Each has its own stream of chance. */
+/**
+ * Writes a text after each of some prompts of one context, side by side: a pass for several tokens takes little
+ * longer than a pass for one. Each text has its own stream of chance.
+ */
 export async function sampleTokens(
   model: LanguageModel,
-  prompt: Prompt,
+  prompts: readonly Prompt[],
   sampling: Sampling,
 ): Promise<{ ids: number[]; isComplete: boolean }[]> {
-  const texts = Array.from({ length: sampling.count }, (_, index) => ({
+  let tokens = [...new Set(prompts.map(({ last }) => last))];
+  const texts = prompts.map(({ last }, index) => ({
+    index,
     ids: [] as number[],
     isComplete: false,
     random: seededRandom(sampling.seed, index),
-    row: 0,
+    row: tokens.indexOf(last),
   }));
-  let { context } = prompt;
-  let tokens: TreeToken[] = [{ content: prompt.lastId, parent: context.parents.length - 1 }];
+  let [{ context }, growing] = [prompts[0]!, texts];
   for (let step = 0; step < sampling.maxTokens && tokens.length > 0; step++) {
     sampling.signal?.throwIfAborted();
     const readCount = context.parents.length;
     const pass = await model.read(context, tokens);
     [context, tokens] = [pass.context, []];
-    for (const text of texts.filter(({ isComplete }) => !isComplete)) {
+    growing = growing.filter((text) => {
       const logChances = pass.logChances[text.row]!;
       for (const id of sampling.bannedIds) if (id !== sampling.endId) logChances[id] = -Infinity;
       const id = draw(logChances, sampling, text.random);
       text.isComplete = id === sampling.endId;
-      if (text.isComplete) continue;
+      if (text.isComplete) return false;
       text.ids.push(id);
+      if (sampling.isEnough?.(text.ids, text.index)) return false;
       text.row = tokens.push({ content: id, parent: readCount + text.row }) - 1;
-    }
+      return true;
+    });
   }
   return texts.map(({ ids, isComplete }) => ({ ids, isComplete }));
 }

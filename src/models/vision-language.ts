@@ -12,7 +12,12 @@ export type { Prompt };
 
 export const VISION_LANGUAGE_MODELS: ModelFamily = {
   job: 'vision-language',
-  known: [{ repository: 'HuggingFaceTB/SmolVLM-256M-Instruct', revision: 'd039ab0d4b9311b617e8ffec1d06c8464364aeb3' }],
+  known: [
+    {
+      repository: 'HuggingFaceTB/SmolVLM-256M-Instruct',
+      revision: 'd039ab0d4b9311b617e8ffec1d06c8464364aeb3',
+    },
+  ],
 };
 
 const MOST_ANSWER_TOKENS = 1024;
@@ -46,7 +51,18 @@ export interface GenerateOptions {
   maxTokens?: number;
   /** Words that each answer must begin with. They are part of its text. */
   opening?: string;
+  /** Given an answer so far, says whether to stop writing it. */
+  isEnough?(text: string): boolean;
   signal?: AbortSignal;
+}
+
+/** One turn of a user, with any number of pictures. */
+export type Turn = readonly (string | EncodedPicture)[];
+
+export interface Answer {
+  text: string;
+  /** False if it was cut short. */
+  isComplete: boolean;
 }
 
 export class VisionLanguageModel {
@@ -54,6 +70,7 @@ export class VisionLanguageModel {
   readonly levels = { mean: [0.5, 0.5, 0.5], deviation: [0.5, 0.5, 0.5] };
   private readonly language: LanguageModel;
   private readonly endId: number;
+  private readonly start: Prompt;
 
   private constructor(
     readonly name: string,
@@ -65,6 +82,10 @@ export class VisionLanguageModel {
   ) {
     this.language = new LanguageModel(decoder, config.text_config);
     this.endId = tokenizer.control('<end_of_utterance>');
+    this.start = {
+      context: this.language.empty,
+      last: { content: tokenizer.control('<|im_start|>'), parent: -1 },
+    };
   }
 
   /** Downloads and converts the model if need be. */
@@ -74,7 +95,9 @@ export class VisionLanguageModel {
     const { image_size: fullPx, patch_size: patchPx } = config.vision_config;
     const [sidePx, stepPx] = [options.sidePx ?? fullPx, patchPx * config.scale_factor];
     if (!(sidePx > 0 && sidePx <= fullPx && sidePx % stepPx === 0)) {
-      throw new Error(`${name} sees squares of up to ${fullPx} px, in steps of ${stepPx}, and not ${sidePx}.`);
+      throw new Error(
+        `${name} sees squares of up to ${fullPx} px, in steps of ${stepPx}, and not ${sidePx}.`,
+      );
     }
     const tokenizer = await ByteTokenizer.open(folder);
     const encoder = await openGraph(join(dirname(onnxPath), ENCODER_FILE), options.threads);
@@ -84,12 +107,69 @@ export class VisionLanguageModel {
 
   /** `planes` are red, green and blue, each `sidePx` square, at the model's `levels`. */
   async encodePicture(planes: Float32Array): Promise<EncodedPicture> {
-    const { tokens } = await this.encoder.run({ pixels: { data: planes, dims: [1, 3, this.sidePx, this.sidePx] } });
+    const { tokens } = await this.encoder.run({
+      pixels: { data: planes, dims: [1, 3, this.sidePx, this.sidePx] },
+    });
     return { tokens: rowsOf(tokens!) };
   }
 
-  /** Reads one turn of a user, with any number of pictures. The result serves any number of calls. */
-  async readPrompt(parts: readonly (string | EncodedPicture)[]): Promise<Prompt> {
+  /** The result serves any number of calls. */
+  async readPrompt(parts: Turn): Promise<Prompt> {
+    return (await extendPrompt(this.language, this.start, [this.tokensOf(parts)]))[0]!;
+  }
+
+  /**
+   * Each text's tokens, as the answer to the prompt. Some forty captions fit in one forward pass, and none affects
+   * another. `withEnd` adds the token that ends an answer, as an empty one at the end of the text.
+   */
+  async score(prompt: Prompt, texts: readonly string[], { withEnd = false } = {}): Promise<ScoredToken[][]> {
+    const placed = texts.map((text) => {
+      // The model's answers begin with a space.
+      const tokens = (text ? this.tokenizer.place(` ${text}`) : []).map(({ id, start, end }) => ({
+        id,
+        start: Math.max(0, start - 1),
+        end: end - 1,
+      }));
+      if (tokens.length > MOST_ANSWER_TOKENS) {
+        throw new Error(
+          `"${text.slice(0, 40)}…" has ${tokens.length} tokens. The limit is ${MOST_ANSWER_TOKENS}.`,
+        );
+      }
+      return withEnd ? [...tokens, { id: this.endId, start: text.length, end: text.length }] : tokens;
+    });
+    const scores = await scoreTokens(
+      this.language,
+      prompt,
+      placed.map((tokens) => tokens.map(({ id }) => id)),
+    );
+    return placed.map((tokens, index) =>
+      tokens.map(({ start, end }, at) => ({ start, end, logLikelihood: scores[index]![at]! })),
+    );
+  }
+
+  /** The model's own answers to one prompt. */
+  async generate(prompt: Prompt, options: GenerateOptions = {}): Promise<Answer[]> {
+    const opening = this.openingIds(options.opening);
+    const [opened] = await extendPrompt(this.language, prompt, [opening]);
+    const count = options.count ?? 1;
+    return this.write(Array(count).fill(opened), Array(count).fill(opening), options);
+  }
+
+  /** An answer to each turn, much sooner than one after another. Turns that begin with one picture read it once. */
+  async answerEach(
+    turns: readonly { parts: Turn; opening?: string }[],
+    options: Omit<GenerateOptions, 'count' | 'opening'> = {},
+  ): Promise<Answer[]> {
+    const openings = turns.map(({ opening }) => this.openingIds(opening));
+    const branches = turns.map(({ parts }, at) => [...this.tokensOf(parts), ...openings[at]!]);
+    return this.write(await extendPrompt(this.language, this.start, branches), openings, options);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.encoder.close(), this.decoder.close()]);
+  }
+
+  private tokensOf(parts: Turn): TreeToken['content'][] {
     const { tokenizer } = this;
     const [edge, whole] = [tokenizer.control('<fake_token_around_image>'), tokenizer.control('<global-img>')];
     const contents: TreeToken['content'][][] = [];
@@ -107,56 +187,31 @@ export class VisionLanguageModel {
     if (all.length > mostTokens) {
       throw new Error(`The prompt has ${all.length} tokens, and ${this.name} reads up to ${mostTokens}.`);
     }
-    const start = { context: this.language.empty, lastId: tokenizer.control('<|im_start|>') };
-    return extendPrompt(this.language, start, all);
+    return all;
   }
 
-  /**
-   * Each text's tokens, as the answer to the prompt. Some forty captions fit in one forward pass, and none affects
-   * another. `withEnd` adds the token that ends an answer, as an empty one at the end of the text.
-   */
-  async score(prompt: Prompt, texts: readonly string[], { withEnd = false } = {}): Promise<ScoredToken[][]> {
-    const placed = texts.map((text) => {
-      // The model's answers begin with a space.
-      const tokens = (text ? this.tokenizer.place(` ${text}`) : []).map(({ id, start, end }) => ({
-        id,
-        start: Math.max(0, start - 1),
-        end: end - 1,
-      }));
-      if (tokens.length > MOST_ANSWER_TOKENS) {
-        throw new Error(`"${text.slice(0, 40)}…" has ${tokens.length} tokens. The limit is ${MOST_ANSWER_TOKENS}.`);
-      }
-      return withEnd ? [...tokens, { id: this.endId, start: text.length, end: text.length }] : tokens;
-    });
-    const scores = await scoreTokens(this.language, prompt, placed.map((tokens) => tokens.map(({ id }) => id)));
-    return placed.map((tokens, index) =>
-      tokens.map(({ start, end }, at) => ({ start, end, logLikelihood: scores[index]![at]! })),
-    );
+  private openingIds(opening = ''): number[] {
+    return opening.trim() ? this.tokenizer.encode(` ${opening.trim()}`) : [];
   }
 
-  /** The model's own answers. One that `maxTokens` cut short is not complete. */
-  async generate(prompt: Prompt, options: GenerateOptions = {}): Promise<{ text: string; isComplete: boolean }[]> {
-    const { count = 1, temperature = 0, topP = 1, seed = 1, maxTokens = 40, opening, signal } = options;
-    if (!(count <= MOST_ANSWERS && maxTokens <= MOST_ANSWER_TOKENS)) {
-      throw new Error(`The model writes up to ${MOST_ANSWERS} answers of ${MOST_ANSWER_TOKENS} tokens at once.`);
+  private async write(prompts: Prompt[], openings: number[][], options: GenerateOptions): Promise<Answer[]> {
+    const { temperature = 0, topP = 1, seed = 1, maxTokens = 40, isEnough, signal } = options;
+    if (!(prompts.length >= 1 && prompts.length <= MOST_ANSWERS && maxTokens <= MOST_ANSWER_TOKENS)) {
+      throw new Error(
+        `The model writes 1 to ${MOST_ANSWERS} answers of up to ${MOST_ANSWER_TOKENS} tokens at once.`,
+      );
     }
     if (!(temperature >= 0 && topP > 0 && topP <= 1)) {
       throw new Error('The temperature cannot be negative, and topP must be above 0 and at most 1.');
     }
-    const openingIds = opening?.trim() ? this.tokenizer.encode(` ${opening.trim()}`) : [];
-    const sampling = { count, temperature, topP, seed, maxTokens, signal };
-    const answers = await sampleTokens(this.language, await extendPrompt(this.language, prompt, openingIds), {
-      ...sampling,
+    const textOf = (ids: number[], at: number): string =>
+      this.tokenizer.decode([...openings[at]!, ...ids]).trim();
+    const answers = await sampleTokens(this.language, prompts, {
+      ...{ temperature, topP, seed, maxTokens, signal },
       endId: this.endId,
       bannedIds: this.tokenizer.controlIds,
+      isEnough: isEnough && ((ids, at) => isEnough(textOf(ids, at))),
     });
-    return answers.map(({ ids, isComplete }) => ({
-      text: this.tokenizer.decode([...openingIds, ...ids]).trim(),
-      isComplete,
-    }));
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([this.encoder.close(), this.decoder.close()]);
+    return answers.map(({ ids, isComplete }, at) => ({ text: textOf(ids, at), isComplete }));
   }
 }

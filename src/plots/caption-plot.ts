@@ -1,4 +1,5 @@
 import { clamp } from '../math/scalar.js';
+import { fixed, signed } from '../text/numbers.js';
 import type { Canvas2d } from './canvas.js';
 
 export const CAPTION_PLOT_WIDTH_PX = 1280;
@@ -16,6 +17,7 @@ const [SUPPORTED, OPPOSED] = [
 ];
 const [INK, QUIET] = ['#1c2330', '#566070'];
 const [WORD_FONT, SMALL_FONT] = ['19px sans-serif', '13px sans-serif'];
+const [nats, roughNats] = [signed(fixed(2)), signed(fixed(1))];
 
 interface Numbers {
   score: number;
@@ -25,10 +27,6 @@ interface Numbers {
 export interface PlottedCaption extends Numbers {
   words: (Numbers & { word: string })[];
   demoted: string | null;
-}
-
-export function signed(value: number, decimals = 2): string {
-  return (value > 0 ? '+' : '') + (Number(value.toFixed(decimals)) + 0).toFixed(decimals);
 }
 
 /** Blue for a word that the gaze view makes likelier, and orange for one that it makes less likely. */
@@ -86,13 +84,13 @@ export function layOutCaptions(
         demoted ? QUIET : INK,
       ];
       write(String(rank + 1), PLOT_MARGIN_PX, top + 15, font, colour);
-      write(signed(score), 110, top + 15, font, colour, 'right');
-      write(signed(support), 185, top + 15, font, colour, 'right');
+      write(nats(score), 110, top + 15, font, colour, 'right');
+      write(nats(support), 185, top + 15, font, colour, 'right');
       for (const box of boxes) {
         canvas.fillStyle = supportColour(box.support);
         canvas.fillRect(box.left, box.top, box.width, 30);
         write(box.word, box.left + box.width / 2, box.top + 15, WORD_FONT, INK, 'center');
-        write(signed(box.score, 1), box.left + box.width / 2, box.top + 40, SMALL_FONT, QUIET, 'center');
+        write(roughNats(box.score), box.left + box.width / 2, box.top + 40, SMALL_FONT, QUIET, 'center');
       }
       if (demoted) write(`Demoted: ${demoted}.`, WORDS_LEFT_PX, bottom - 20, SMALL_FONT, '#a33c00');
     });

@@ -25,7 +25,11 @@ const scores = async (given, texts, settings = {}) =>
 test("likelihoods are the transformers library's: exactly for text, and nearly with the picture tower in bytes", async () => {
   const [blind] = await scores(await model.readPrompt(['What?']), ['A cat'], { withEnd: true });
   expectClose(blind, references.tinyVisionLanguage.text, 1e-3);
-  expectClose((await scores(prompt, ['A cat'], { withEnd: true }))[0], references.tinyVisionLanguage.picture, 0.1);
+  expectClose(
+    (await scores(prompt, ['A cat'], { withEnd: true }))[0],
+    references.tinyVisionLanguage.picture,
+    0.1,
+  );
 });
 
 test('no text affects the score of another, whatever they share', async () => {
@@ -33,7 +37,8 @@ test('no text affects the score of another, whatever they share', async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(text, { maxLength: 8 }), async (texts) => {
       const together = await scores(prompt, texts);
-      for (const [at, alone] of texts.entries()) expectClose(together[at], (await scores(prompt, [alone]))[0], 1e-4);
+      for (const [at, alone] of texts.entries())
+        expectClose(together[at], (await scores(prompt, [alone]))[0], 1e-4);
     }),
     { numRuns: 25 },
   );
@@ -71,7 +76,8 @@ test("a control token's spelling is plain text", async () => {
 });
 
 test('sampled answers follow the seed, and not the number asked for', async () => {
-  const sample = (settings) => model.generate(prompt, { temperature: 1, maxTokens: 12, seed: 4, ...settings });
+  const sample = (settings) =>
+    model.generate(prompt, { temperature: 1, maxTokens: 12, seed: 4, ...settings });
   const four = await sample({ count: 4 });
   expect(new Set(four.map(({ text }) => text)).size).toBe(4);
   expect(await sample({ count: 2 })).toEqual(four.slice(0, 2));
@@ -80,10 +86,37 @@ test('sampled answers follow the seed, and not the number asked for', async () =
   expect((await sample({ opening: 'A big' }))[0].text).toMatch(/^A big/);
 });
 
+test('answers written side by side are those written one by one, in as few passes as one', async () => {
+  const other = await model.encodePicture(ripples(3 * 32 * 32).reverse());
+  const turns = [
+    { parts: [picture, 'What?'], opening: 'A big' },
+    { parts: [picture, 'Where?'] },
+    { parts: [other, 'What?'], opening: 'A' },
+  ];
+  const alone = [];
+  for (const { parts, opening } of turns)
+    alone.push(...(await model.generate(await model.readPrompt(parts), { opening, maxTokens: 8 })));
+  const passes = vi.spyOn(model['language'], 'read').mockClear();
+  expect(await model.answerEach(turns, { maxTokens: 8 })).toEqual(alone);
+  expect(passes).toHaveBeenCalledTimes(1 + 8);
+  expect(passes.mock.calls[0][1].filter(({ content }) => typeof content !== 'number')).toHaveLength(
+    2 * picture.tokens.length,
+  );
+
+  const stopped = await model.answerEach(turns, {
+    maxTokens: 8,
+    isEnough: (text) => text.startsWith('A big'),
+  });
+  expect(stopped[0].text.length).toBeLessThan(alone[0].text.length);
+  expect(stopped.slice(1)).toEqual(alone.slice(1));
+});
+
 test('a smaller side gives as many tokens, and one off the grid is refused', async () => {
   const small = await VisionLanguageModel.open({ ...options, sidePx: 16 });
   expect((await small.encodePicture(ripples(3 * 16 * 16))).tokens).toHaveLength(picture.tokens.length);
-  await expect(VisionLanguageModel.open({ ...options, sidePx: 20 })).rejects.toThrow(/up to 32 px, in steps of 8/);
+  await expect(VisionLanguageModel.open({ ...options, sidePx: 20 })).rejects.toThrow(
+    /up to 32 px, in steps of 8/,
+  );
 });
 
 test('too long a prompt or text is refused', async () => {
@@ -93,15 +126,22 @@ test('too long a prompt or text is refused', async () => {
 
 test('a model that is unknown, unreachable, incomplete or of another kind gets an error that names the fix', async () => {
   const open = (name) => VisionLanguageModel.open({ modelsFolder: scratchFolder(), model: name });
-  await expect(open('smol')).rejects.toThrow(/no vision-language model "smol". Give smolvlm-256m-instruct, a folder/);
+  await expect(open('smol')).rejects.toThrow(
+    /no vision-language model "smol". Give smolvlm-256m-instruct, a folder/,
+  );
   await withEmptyHub(() =>
-    expect(open(undefined)).rejects.toThrow(/Could not download HuggingFaceTB.*HF_ENDPOINT.*copy .* into .*smolvlm-256m-instruct/),
+    expect(open(undefined)).rejects.toThrow(
+      /Could not download HuggingFaceTB.*HF_ENDPOINT.*copy .* into .*smolvlm-256m-instruct/,
+    ),
   );
   const folder = writeTinyVisionLanguage(scratchFolder());
   rmSync(join(folder, 'tokenizer.json'));
   await expect(open(folder)).rejects.toThrow(/lacks the model's tokenizer.json/);
   const config = join(folder, 'config.json');
-  writeFileSync(config, readFileSync(config, 'utf8').replace('"rope_theta"', '"rope_scaling":{},"rope_theta"'));
+  writeFileSync(
+    config,
+    readFileSync(config, 'utf8').replace('"rope_theta"', '"rope_scaling":{},"rope_theta"'),
+  );
   await expect(open(folder)).rejects.toThrow(/text_config.rope_scaling/);
 });
 

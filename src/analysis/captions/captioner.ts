@@ -51,8 +51,11 @@ export class Captioner {
     for (const sight of candidates ? [] : sights) {
       // Not from the gaze view, in which the model would describe the blur.
       const closeUp = await this.encode(sight.picture, attendedPart(sight, this.settings));
-      proposed.push(...(await proposeCaptions(this.model, closeUp, sight.label)));
-      proposed.push(...(await proposeCaptions(this.model, await this.encode(sight.picture))));
+      const pictures = [
+        { picture: closeUp, label: sight.label },
+        { picture: await this.encode(sight.picture) },
+      ];
+      proposed.push(...(await proposeCaptions(this.model, pictures)));
       onProgress?.(++done / steps);
     }
     const texts = candidates ? tidyCandidates(candidates) : tidyCandidates(proposed, "The model's answer");

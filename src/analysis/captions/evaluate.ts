@@ -16,7 +16,7 @@ export interface EvaluationOptions
   /** Of the random picks. */
   seed?: number;
   /** Once every case has been read, and before any is scored: the files that were read. */
-  onChecked?(inputs: string[]): Promise<void>;
+  onChecked?(inputs: string[]): void | Promise<void>;
   onCase?(done: number, total: number): void;
 }
 

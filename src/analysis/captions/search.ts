@@ -41,7 +41,7 @@ export function openEmbedder({
 
 /** Finds captioned moments by meaning. It keeps its model loaded from the first search until it is closed. */
 export class MomentSearch {
-  private embedder: SentenceEmbedder | null = null;
+  private embedder: Promise<SentenceEmbedder> | null = null;
 
   constructor(private readonly options: EmbedderOptions) {}
 
@@ -64,7 +64,7 @@ export class MomentSearch {
       const orphans = [...indexed.keys()].filter((id) => !present.has(id));
       if (orphans.length > 0) store.forget(orphans);
       const sessions = this.narrowed([...present].filter((id) => indexed.has(id)).reverse(), options);
-      const embedder = (this.embedder ??= await openEmbedder(this.options));
+      const embedder = await this.open();
       for (const id of sessions) if (indexed.get(id) !== embedder.name) await reindex(store, id, embedder);
       const [vector] = await embedder.embed([query]);
       const hits = store.consistently(() =>
@@ -84,8 +84,17 @@ export class MomentSearch {
   }
 
   async close(): Promise<void> {
-    await this.embedder?.close();
+    const opening = this.embedder;
     this.embedder = null;
+    await (await opening?.catch(() => null))?.close();
+  }
+
+  /** Searches that overlap share one model. One that failed to load is tried again. */
+  private open(): Promise<SentenceEmbedder> {
+    return (this.embedder ??= openEmbedder(this.options).catch((error: unknown) => {
+      this.embedder = null;
+      throw error;
+    }));
   }
 
   private narrowed(captioned: string[], { sessions, participant }: SearchOptions): string[] {

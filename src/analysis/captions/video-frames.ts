@@ -18,16 +18,19 @@ export function videoDurationS(path: string): number {
 export function frameAt(path: string, timeS: number): RgbPicture | null {
   const fromS = Math.max(0, timeS - RUN_UP_S);
   const span = { fromS, durationS: timeS - fromS + 1 / FPS };
-  return withSource(path, (source) => {
-    const scaler = new RgbScaler();
-    let picture = null;
-    for (const { frame } of normalPictures(source, { fps: FPS, maxHeight: MAX_HEIGHT_PX, span })) {
-      picture = scaler.scale(frame, frame);
-      frame.free();
-    }
+  const scaler = new RgbScaler();
+  try {
+    return withSource(path, (source) => {
+      let picture = null;
+      for (const { frame } of normalPictures(source, { fps: FPS, maxHeight: MAX_HEIGHT_PX, span })) {
+        picture = scaler.scale(frame, frame);
+        frame.free();
+      }
+      return picture;
+    });
+  } finally {
     scaler.close();
-    return picture;
-  });
+  }
 }
 
 function withSource<Result>(path: string, use: (source: Source) => Result): Result {

@@ -3,9 +3,9 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { captionSession } from '../../../src/analysis/captions/caption-session.js';
-import { searchMoments } from '../../../src/analysis/captions/search.js';
+import { MomentSearch, searchMoments } from '../../../src/analysis/captions/search.js';
 import { planMoments } from '../../../src/analysis/captions/session-moments.js';
 import { captionStatus } from '../../../src/analysis/captions/status.js';
 import { CaptionStore, captionsPath, sessionCaptions } from '../../../src/analysis/captions/store.js';
@@ -14,6 +14,7 @@ import { ingest } from '../../../src/library/ingest.js';
 import { Library } from '../../../src/library/library.js';
 import { seededRandom } from '../../../src/math/random.js';
 import { dot, meanDirection } from '../../../src/math/vector.js';
+import { SentenceEmbedder } from '../../../src/models/sentence-embedder.js';
 import { sessionPath } from '../../../src/session/catalogue.js';
 import { eraseParticipant } from '../../../src/study/erase.js';
 import { makeReport } from '../../../src/study/report.js';
@@ -160,6 +161,10 @@ describe('search', () => {
       'a tiger in the snow',
     );
     await expect(searchMoments(' ? ', { home })).rejects.toThrow('Say what to look for');
+
+    const [search, opening] = [new MomentSearch({ home }), vi.spyOn(SentenceEmbedder, 'open')];
+    await Promise.all([search.find('tiger'), search.find('bear')]).finally(() => search.close());
+    expect(opening).toHaveBeenCalledTimes(1);
 
     rmSync(sessionPath(id, home));
     expect((await best({})).session).toBe(other);
