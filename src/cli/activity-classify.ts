@@ -4,7 +4,9 @@ import type { ActivityLabel } from '../analysis/activity/label.js';
 import type { GazeForm } from '../analysis/activity/names.js';
 import type { GazeWindow } from '../analysis/activity/windows.js';
 import { locateHome } from '../files/home.js';
+import { refuseToOverwrite } from '../files/overwrite.js';
 import type { GazeFile } from '../gaze/recording.js';
+import { counted } from '../text/counted.js';
 import { percent } from '../text/numbers.js';
 import {
   addLlmOptions,
@@ -50,13 +52,13 @@ export function register(activity: Command): void {
     .addOption(
       new Option(
         '--model <name|file>',
-        'a model from `fovea activity train` (default: the shipped one)',
+        'a model from "fovea activity train" (default: the shipped one)',
       ).conflicts('llm'),
     )
-    .option('--out <csv>', 'write a row per window');
+    .option('--out <file.csv>', 'write a row per window');
   addLlmOptions(
     addWindowOptions(command),
-    new Option('--form <name>', 'how to show the gaze; see `draw`')
+    new Option('--form <name>', 'how to show the gaze; see "draw"')
       .argParser(parseForm)
       .default('heatmap-raw'),
     new Option(
@@ -70,10 +72,7 @@ export function register(activity: Command): void {
 async function run(reference: string, flags: ClassifyFlags): Promise<void> {
   const { file, windows } = await openWindows(reference, flags);
   const { out } = flags;
-  if (out)
-    await (
-      await import('../files/atomic.js')
-    ).refuseToOverwrite(out, [...file.files, flags.classes ?? '', flags.model ?? '']);
+  if (out) refuseToOverwrite(out, file.files);
   const { labels, about, footer } =
     flags.llm === undefined
       ? await labelLocally(windows, flags)
@@ -98,7 +97,7 @@ async function run(reference: string, flags: ClassifyFlags): Promise<void> {
   printResult(
     flags,
     { windowS: flags.window, ...about, windows: labels, out: out ?? null, warnings: file.warnings },
-    [...(out ? [`Wrote ${rows.length} windows to ${out}.`] : lines), footer].join('\n'),
+    [...(out ? [`Wrote ${counted(rows.length, 'window')} to ${out}.`] : lines), footer].join('\n'),
   );
   failIfUnanswered(labels.filter(({ outcome }) => outcome === 'failed').length);
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { GAZE_FORMS, type GazeForm } from '../analysis/activity/names.js';
+import { counted } from '../text/counted.js';
 import {
   addWindowOptions,
   dispersionOption,
@@ -47,7 +48,7 @@ export function register(activity: Command): void {
     printResult(
       flags,
       { out, windowS: flags.window, windows: drawn, warnings: file.warnings },
-      `Drew ${count} window${count === 1 ? '' : 's'} of ${flags.window} s into ${out}.`,
+      `Drew ${counted(count, 'window')} of ${flags.window} s into ${out}.`,
     );
   });
 }

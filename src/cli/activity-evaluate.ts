@@ -20,6 +20,7 @@ import {
 } from './activity-options.js';
 import { describeEvaluation } from './activity-tables.js';
 import { addCommand, printResult, tell, wholeNumberFrom } from './command.js';
+import { startProgress } from './progress.js';
 
 interface EvaluateFlags extends FolderFlags, LlmFlags {
   window: number[];
@@ -35,13 +36,13 @@ export function register(activity: Command): void {
     'score the local classifier, leaving one person out, and with --llm a multimodal model',
     'fovea activity evaluate recordings/ --window 10,30',
   ).addOption(
-    new Option('--window <list>', 'window lengths in seconds, 10 to 100; the first gives `accuracy`')
+    new Option('--window <list>', 'window lengths in seconds, 10 to 100; the first gives the headline')
       .argParser(listOf(parseWindow))
       .default([SHORTEST_WINDOW_S], '10'),
   );
   addLlmOptions(
     addFolderOptions(command),
-    new Option('--form <list>', 'how to show the gaze, as for `draw`, or "all"')
+    new Option('--form <list>', 'how to show the gaze, as for "draw", or "all"')
       .argParser(parseForms)
       .default(['heatmap-raw'], 'heatmap-raw'),
     new Option('--shots <list>', 'examples of each class: 0, 1 or both')
@@ -54,10 +55,7 @@ export function register(activity: Command): void {
 }
 
 async function run(folder: string, flags: EvaluateFlags): Promise<void> {
-  const [{ evaluateActivity }, { startProgress }] = await Promise.all([
-    import('../analysis/activity/evaluate.js'),
-    import('./progress.js'),
-  ]);
+  const { evaluateActivity } = await import('../analysis/activity/evaluate.js');
   const llm = flags.llm === undefined ? undefined : await experimentOptions(flags.llm, flags);
   const { recordings, warnings } = await openFolder(folder, flags);
   const [training, asking] = [startProgress('Leaving each person out'), startProgress('Asking')];
@@ -65,7 +63,7 @@ async function run(folder: string, flags: EvaluateFlags): Promise<void> {
     seed: flags.seed,
     useSize: flags.useSize,
     windowsS: flags.window,
-    onProgress: (share) => (share < 1 ? training.update(share) : training.stop()),
+    onProgress: training.update,
     llm: llm && { ...llm, onProgress: asking.update },
   }).finally(() => [training, asking].forEach(({ stop }) => stop()));
   tellNotes(result.warnings);

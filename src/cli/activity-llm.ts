@@ -33,7 +33,7 @@ export function addLlmOptions(command: Command, ...own: Option[]): Command {
       'the environment variable with its key (default: OPENAI_API_KEY for api.openai.com, else none)',
     ),
     ...own,
-    new Option('--classes <csv>', 'a table with the columns activity and description'),
+    new Option('--classes <file.csv>', 'a table with the columns activity and description'),
     new Option('--class <name=description>', 'one class; repeat for more').argParser(
       (text, earlier: ActivityClass[] = []) => {
         const [name, ...description] = text.split('=');
@@ -42,7 +42,7 @@ export function addLlmOptions(command: Command, ...own: Option[]): Command {
     ),
     new Option('--context <text>', 'tell the model more, such as the tracker and the screen'),
     dispersionOption(),
-    new Option('--timeout <s>', 'for each try').argParser(numberFrom(0.1, 300)).default(120),
+    new Option('--timeout <seconds>', 'for each try').argParser(numberFrom(0.1, 300)).default(120),
     new Option('--retries <n>', 'after a time-out, rate limit or server error')
       .argParser(wholeNumberFrom(0, 20))
       .default(4),
@@ -50,7 +50,9 @@ export function addLlmOptions(command: Command, ...own: Option[]): Command {
     new Option('--max-tokens <n>', "for each answer (default: the endpoint's)").argParser(
       wholeNumberFrom(1, 1e6),
     ),
-    new Option('--temperature <n>', "(default: the endpoint's)").argParser(numberFrom(0, 2)),
+    new Option('--temperature <n>', "how much the answers vary (default: the endpoint's)").argParser(
+      numberFrom(0, 2),
+    ),
     new Option('--no-cache', 'neither use nor keep earlier answers'),
   ];
   const llm = new Option(

@@ -10,6 +10,7 @@ import type { GazeWindow } from '../analysis/activity/windows.js';
 import type { GazeFile } from '../gaze/recording.js';
 import { numberFrom, parseSeed, tell } from './command.js';
 import { addGazeOptions, type GazeArgumentOptions, openGazeArgument } from './gaze-argument.js';
+import { startProgress } from './progress.js';
 
 const MOST_NOTES = 8;
 
@@ -51,13 +52,13 @@ export function addWindowOptions(command: Command): Command {
     command
       .argument('<gaze>', 'a gaze table, Pupil recording folder, Pupil Player export or session id')
       .option(
-        '--window <s>',
+        '--window <seconds>',
         `the length of a window, ${SHORTEST_WINDOW_S} to ${LONGEST_WINDOW_S}`,
         parseWindow,
         SHORTEST_WINDOW_S,
       )
       .option(
-        '--step <s>',
+        '--step <seconds>',
         "from one window's start to the next (default: its length)",
         numberFrom(0.5, 3600),
       ),
@@ -103,7 +104,7 @@ export async function withProgress<Result>(
   title: string,
   work: (onProgress: (share: number) => void) => Promise<Result>,
 ): Promise<Result> {
-  const progress = (await import('./progress.js')).startProgress(title);
+  const progress = startProgress(title);
   return work(progress.update).finally(progress.stop);
 }
 

@@ -2,6 +2,7 @@ import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Evaluation } from '../analysis/captions/evaluate.js';
 import type { Measure } from '../analysis/captions/retrieval.js';
+import { refuseToOverwrite } from '../files/overwrite.js';
 import type { Interval } from '../math/interval.js';
 import { type CaptionFlags, modelOptions } from './caption-options.js';
 import { addCommand, parseSeed, printResult, tell, UsageError } from './command.js';
@@ -28,7 +29,7 @@ export function registerEvaluate(caption: Command): void {
     'fovea caption evaluate cases.csv --out chosen.csv',
   )
     .argument('<cases>', 'a table with the columns picture, gaze, reference and, if wanted, candidates')
-    .option('--out <csv>', 'write a row per case, with the caption that gaze chose')
+    .option('--out <file.csv>', 'write a row per case, with the caption that gaze chose')
     .option('--seed <n>', 'of the random picks', parseSeed, 1)
     .addHelpText('after', '\nThe options of "fovea caption" that set the view and the models apply here too.')
     .action((table: string) => run(table, command.optsWithGlobals()));
@@ -39,25 +40,21 @@ async function run(table: string, flags: Flags): Promise<void> {
     throw new UsageError(
       'gaze, candidates, clip and start_s differ from case to case. Give them as columns.',
     );
-  const [{ evaluateCaptions }, { writeCsv }, { refuseToOverwrite }, { refuseToReplaceData }, { noteExport }] =
-    await Promise.all([
-      import('../analysis/captions/evaluate.js'),
-      import('../files/csv-writer.js'),
-      import('../files/atomic.js'),
-      import('../study/destination.js'),
-      import('../study/export-ledger.js'),
-    ]);
+  const [{ evaluateCaptions }, { writeCsv }, { noteExport }] = await Promise.all([
+    import('../analysis/captions/evaluate.js'),
+    import('../files/csv-writer.js'),
+    import('../study/export-ledger.js'),
+  ]);
   const { options, stopDownload } = modelOptions(flags);
   const { out, seed, frames, scene, surface, widthDeg, heightDeg } = flags;
-  if (out) refuseToReplaceData(out, options.home);
   const progress = startProgress('Scoring');
   const warnings = new Set<string>();
   const { gazeFiles, ...evaluation } = await evaluateCaptions(table, {
     ...options,
     ...{ seed, frames, scene, widthDeg, heightDeg, surface: scene ? null : surface },
     onWarning: (line) => warnings.add(line),
-    onChecked: async (inputs) => void (out && (await refuseToOverwrite(out, inputs))),
-    onCase: (done, total) => (stopDownload(), progress.update(done / total)),
+    onChecked: (inputs) => void (out && refuseToOverwrite(out, inputs)),
+    onCase: (done, total) => progress.update(done / total),
   }).finally(() => (stopDownload(), progress.stop()));
   warnings.forEach((line) => tell(line));
   if (out) {

@@ -4,8 +4,8 @@ import type { CaptionerOptions } from '../analysis/captions/captioner.js';
 import type { EmbedderOptions } from '../analysis/captions/search.js';
 import type { ViewSettings } from '../analysis/captions/settings.js';
 import { locateHome } from '../files/home.js';
+import { startDownload } from './download-progress.js';
 import type { GazeArgumentOptions } from './gaze-argument.js';
-import { startProgress } from './progress.js';
 
 const MOST_USEFUL_THREADS = 8;
 
@@ -34,14 +34,14 @@ export function modelOptions(
   coreShare = 1,
 ): { options: CaptionerOptions & EmbedderOptions; stopDownload(): void } {
   const { view, sigmaDeg, blurDeg, model, embedder } = flags;
-  const downloading = startProgress('Downloading');
+  const downloading = startDownload();
   const cores = Math.max(1, Math.floor(coreShare * availableParallelism()));
   return {
     options: {
       home: locateHome(flags.home),
       ...{ view, sigmaDeg, blurDeg, model, embedder },
       threads: flags.threads ?? Math.min(MOST_USEFUL_THREADS, cores),
-      onProgress: ({ name, doneBytes, totalBytes }) => downloading.update(doneBytes / totalBytes, name),
+      onProgress: downloading.update,
     },
     stopDownload: downloading.stop,
   };

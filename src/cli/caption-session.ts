@@ -4,6 +4,7 @@ import type { CaptionedMoment } from '../analysis/captions/store.js';
 import { type Home, locateHome } from '../files/home.js';
 import { loaderFlags } from '../files/loader-flags.js';
 import { lowerPriority } from '../files/priority.js';
+import { counted } from '../text/counted.js';
 import { clock } from '../text/numbers.js';
 import { oneLine } from '../text/one-line.js';
 import { type CaptionFlags, modelOptions } from './caption-options.js';
@@ -26,7 +27,8 @@ export async function captionSessionCommand(reference: string, flags: CaptionFla
 
   const { captionSession } = await import('../analysis/captions/caption-session.js');
   lowerPriority();
-  const { options, stopDownload } = modelOptions(flags, 0.5);
+  // Nobody waits for a run in the background, so it leaves half the cores alone.
+  const { options, stopDownload } = modelOptions(flags, process.connected ? 0.5 : 1);
   const progress = startProgress('Captioning');
   const result = await captionSession(session, {
     ...options,
@@ -36,9 +38,9 @@ export async function captionSessionCommand(reference: string, flags: CaptionFla
       tellParent({ due: null });
       options.onProgress!(download);
     },
-    onStart(due) {
+    onStart: (due) => {
       tellParent({ due });
-      stopDownload();
+      if (due > 0) progress.update(0);
     },
     onCaption: ({ text }, done, total) => progress.update(done / total, text.slice(0, 40)),
   })
@@ -50,8 +52,10 @@ export async function captionSessionCommand(reference: string, flags: CaptionFla
   result.problems.forEach(tell);
   if (result.captions.length === 0) throw new Error(`No clip of session ${session} could be captioned.`);
   if (result.otherwiseMade > 0)
-    tell(`Kept ${result.otherwiseMade} caption(s) that other settings chose. --again replaces them.`);
-  const summary = `${result.captions.length} caption(s), ${result.made} of them new. "fovea search" finds them.`;
+    tell(
+      `Kept ${counted(result.otherwiseMade, 'caption')} that other settings chose. --again replaces them.`,
+    );
+  const summary = `${counted(result.captions.length, 'caption')}, ${result.made} of them new. "fovea search" finds them.`;
   printResult(flags, result, [...captionLines(result.captions), summary].join('\n'));
 }
 
@@ -90,7 +94,9 @@ async function detach(session: string, home: Home, flags: CaptionFlags): Promise
   if ('problem' in news) throw new Error(news.problem);
   const follow = `fovea caption ${session} --status${flags.home ? ` --home ${JSON.stringify(home.root)}` : ''}`;
   const work =
-    news.due === null ? 'Downloading the models, and then captioning,' : `Captioning ${news.due} moment(s)`;
+    news.due === null
+      ? 'Downloading the models, and then captioning,'
+      : `Captioning ${counted(news.due, 'moment')}`;
   printResult(
     flags,
     { session, pid: child.pid, due: news.due },

@@ -1,12 +1,21 @@
+import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { DEFAULT_FRAMES, DEFAULT_VIEW, MOST_FRAMES, VIEW_STYLES } from '../analysis/captions/settings.js';
-import { locateHome } from '../files/home.js';
+import { refuseToOverwrite } from '../files/overwrite.js';
 import { namesSession } from '../session/catalogue.js';
 import { fixed, signed } from '../text/numbers.js';
 import { registerEvaluate } from './caption-evaluate.js';
 import { addEmbedderOption, type CaptionFlags, modelOptions } from './caption-options.js';
 import { captionSessionCommand } from './caption-session.js';
-import { addCommand, numberFrom, printResult, tell, UsageError, wholeNumberFrom } from './command.js';
+import {
+  addCommand,
+  fileEnding,
+  numberFrom,
+  printResult,
+  tell,
+  UsageError,
+  wholeNumberFrom,
+} from './command.js';
 import { addGazeOptions, noteIfSession, openGazeArgument } from './gaze-argument.js';
 import { startProgress } from './progress.js';
 
@@ -28,7 +37,7 @@ export function register(program: Command): void {
     )
     .option('--gaze <gaze>', 'a gaze table, Pupil recording folder, Pupil Player export or session id')
     .option('--candidates <file>', 'captions to rank, one a line (default: the model proposes some)')
-    .option('--plot <png>', 'draw both views, and each word coloured by its support')
+    .option('--plot <file.png>', 'draw both views, and each word coloured by its support', fileEnding('.png'))
     .addOption(
       new Option('--view <style>', 'blur what was not looked at, or fade it to grey')
         .choices(VIEW_STYLES)
@@ -47,12 +56,12 @@ export function register(program: Command): void {
       wholeNumberFrom(1, MOST_FRAMES),
       DEFAULT_FRAMES,
     )
-    .option('--start-s <n>', "the gaze's time at a video's first frame", numberFrom(-1e10, 1e10))
+    .option('--start-s <seconds>', "the gaze's time at a video's first frame", numberFrom(-1e10, 1e10))
     .option('--clip <name>', "take only this clip's rows from a gaze table")
     .option('--model <name|folder>', 'the vision-language model (default: smolvlm-256m-instruct)')
     .option(
       '--threads <n>',
-      'cores for the model (default: up to 8; for a session, half)',
+      'cores for the model (default: up to 8; with --background, half)',
       wholeNumberFrom(1, 256),
     )
     .option('--background', 'a session: return at once, and go on captioning')
@@ -74,28 +83,22 @@ export function register(program: Command): void {
 }
 
 async function captionFile(path: string, flags: CaptionFlags): Promise<void> {
-  if (!flags.gaze) {
-    throw new UsageError(
-      `Say where the viewer of ${path} looked, with --gaze <gaze>. Or name a session, which "fovea sessions" lists.`,
-    );
-  }
-  const [{ readCandidates }, { readSights }, { Captioner }, { refuseToOverwrite }, { refuseToReplaceData }] =
-    await Promise.all([
-      import('../analysis/captions/candidates.js'),
-      import('../analysis/captions/read-sights.js'),
-      import('../analysis/captions/captioner.js'),
-      import('../files/atomic.js'),
-      import('../study/destination.js'),
-    ]);
+  if (!existsSync(path))
+    throw new Error(`There is no file or session ${path}. "fovea sessions" lists the sessions.`);
+  if (!flags.gaze) throw new UsageError(`Say where the viewer of ${path} looked, with --gaze <gaze>.`);
+  const [{ readCandidates }, { readSights }, { Captioner }] = await Promise.all([
+    import('../analysis/captions/candidates.js'),
+    import('../analysis/captions/read-sights.js'),
+    import('../analysis/captions/captioner.js'),
+  ]);
   const candidates = flags.candidates === undefined ? undefined : readCandidates(flags.candidates);
   const gazeFile = await openGazeArgument(flags.gaze, flags);
   const warnings: string[] = [];
-  const onWarning = (line: string): void => tell((warnings[warnings.length] = line));
+  const onWarning = (line: string): void => {
+    warnings.push(line);
+    tell(line);
+  };
   const sights = await readSights(path, gazeFile, { ...flags, onWarning });
-  if (flags.plot) {
-    await refuseToOverwrite(flags.plot, [path, ...gazeFile.files, flags.candidates ?? path]);
-    refuseToReplaceData(flags.plot, locateHome(flags.home));
-  }
 
   const { options, stopDownload } = modelOptions(flags);
   const captioner = await Captioner.open(options).finally(stopDownload);

@@ -61,6 +61,7 @@ it('evaluates a table of cases', async () => {
 
 it.each([
   [['caption', 'a.png'], 2, 'with --gaze'],
+  [['caption', 'lsat'], 1, 'no file or session lsat'],
   [['caption', 'last', '--plot', 'x.png'], 2, '--plot is not for a session'],
   [[...RANK, '--candidates', 'empty.txt'], 1, 'empty.txt holds no caption'],
   [[...RANK, '--model', 'absent'], 1, 'There is no vision-language model "absent"'],
