@@ -25,7 +25,15 @@ export async function findParts(path: string, warn: Warn): Promise<Part[]> {
   ]) {
     const names = await namesIn(join(path, folder));
     names.sort((a, b) => Number(isBinaryRecordingFile(b)) - Number(isBinaryRecordingFile(a)));
-    for (const name of names) parts.push(...(await partsOfFile(join(path, folder, name), warn)));
+    for (const name of names) {
+      try {
+        parts.push(...(await partsOfFile(join(path, folder, name), warn)));
+      } catch (error) {
+        // People keep their own notes and tables in a recording's folder, and those must not bar it.
+        if (isBinaryRecordingFile(name) || isExportName(name)) throw error;
+        warn(`${name} is left out. ${(error as Error).message}`);
+      }
+    }
   }
   if (parts.length > 0) return parts;
 
@@ -49,11 +57,12 @@ async function partsOfFile(path: string, warn: Warn): Promise<Part[]> {
   } catch (error) {
     if (!(error instanceof NotATableError)) throw error;
     // Any other table is none of Fovea's business, but these would be missed.
-    if (/^(pupil|gaze)_positions/i.test(basename(path))) warn(error.message);
+    if (isExportName(basename(path))) warn(error.message);
     return [];
   }
 }
 
+const isExportName = (name: string): boolean => /^(pupil|gaze)_positions/i.test(name);
 const isNumbered = (name: string): boolean => /^\d{3}$/.test(name);
 
 async function namesIn(folder: string): Promise<string[]> {

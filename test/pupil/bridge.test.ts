@@ -7,9 +7,9 @@ import { timesS } from '../support/eyes.js';
 import { folderWith, pldata, pupil2d, pupil3d, sceneGaze, startBareCapture } from '../support/pupil.js';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
-const closing = (thing) => (onTestFinished(() => thing.close()), thing);
+const closing = (thing, atEnd = onTestFinished) => (atEnd(() => thing.close()), thing);
 
-function connect(port, clockS = () => performance.now() / 1000) {
+function connect(port, { clockS = () => performance.now() / 1000, atEnd = undefined } = {}) {
   const seen = { samples: [], info: null, status: null };
   const bridge = new PupilBridge({
     host: '127.0.0.1',
@@ -19,89 +19,99 @@ function connect(port, clockS = () => performance.now() / 1000) {
     onStream: (info) => (seen.info = info),
     onStatus: (status) => (seen.status = status),
   });
-  closing(bridge).start();
+  closing(bridge, atEnd).start();
   return Object.assign(seen, { bridge, clockS });
 }
 
-test('Capture may start late, and restart on new ports with a new clock', async () => {
-  const { port, close } = await startMockPupil({ port: 0 });
-  expect(await pupilAnswers('127.0.0.1', port, 30_000)).toBe(true);
-  await close();
-  expect(await pupilAnswers('127.0.0.1', port, 100)).toBe(false);
+// These three mostly wait, so they wait together.
+test.concurrent(
+  'Capture may start late, and restart on new ports with a new clock',
+  async ({ onTestFinished: atEnd }) => {
+    const { port, close } = await startMockPupil({ port: 0 });
+    expect(await pupilAnswers('127.0.0.1', port, 30_000)).toBe(true);
+    await close();
+    expect(await pupilAnswers('127.0.0.1', port, 100)).toBe(false);
 
-  const live = connect(port);
-  await eventually(() => expect(live.status.problem).toMatch(/does not answer at 127.0.0.1/));
-  expect(await live.bridge.calibrate()).toMatchObject({ ok: false });
-  for (const x of [0.2, 0.8]) {
-    // ZeroMQ lets go of a port a little after it is closed.
-    const mock = await eventually(() => startMockPupil({ port, surfaceGaze: () => ({ x, y: 0.3 }) }));
-    await eventually(() => {
-      expect(live.samples.findLast(({ kind }) => kind === 'gaze')).toMatchObject({
-        x: expect.closeTo(x, 6),
-        y: expect.closeTo(0.3, 6),
+    const live = connect(port, { atEnd });
+    await eventually(() => expect(live.status.problem).toMatch(/does not answer at 127.0.0.1/));
+    expect(await live.bridge.calibrate()).toMatchObject({ ok: false });
+    for (const x of [0.2, 0.8]) {
+      // ZeroMQ lets go of a port a little after it is closed.
+      const mock = await eventually(() => startMockPupil({ port, surfaceGaze: () => ({ x, y: 0.3 }) }));
+      await eventually(() => {
+        expect(live.samples.findLast(({ kind }) => kind === 'gaze')).toMatchObject({
+          x: expect.closeTo(x, 6),
+          y: expect.closeTo(0.3, 6),
+        });
+        expect(live.clockS() - live.samples.at(-1).timeS).toBeLessThan(1);
+        expect(live.status).toMatchObject({
+          connection: 'connected',
+          version: '3.5.1',
+          surface: 'screen',
+          eyes: [{ eye: 0 }, { eye: 1 }],
+          problem: null,
+        });
       });
-      expect(live.clockS() - live.samples.at(-1).timeS).toBeLessThan(1);
-      expect(live.status).toMatchObject({
-        connection: 'connected',
-        version: '3.5.1',
-        surface: 'screen',
-        eyes: [{ eye: 0 }, { eye: 1 }],
-        problem: null,
-      });
+      await mock.close();
+    }
+    await eventually(() => expect(live.status.connection).toBe('searching'));
+  },
+);
+
+test.concurrent(
+  'calibration, recording, annotations and the surface tracker are requested as Capture expects',
+  async ({ onTestFinished: atEnd }) => {
+    const mock = closing(await startMockPupil({ port: 0 }), atEnd);
+    const { bridge, clockS } = connect(mock.port, { atEnd });
+    await eventually(() => expect(bridge.status().problem).toMatch(/Add surface/));
+
+    mock.failCalibrations('Not sufficient pupil data available.');
+    expect(await bridge.calibrate()).toEqual({
+      ok: false,
+      reason: expect.stringContaining('Not sufficient pupil data'),
     });
-    await mock.close();
-  }
-  await eventually(() => expect(live.status.connection).toBe('searching'));
-});
+    expect(bridge.status().calibratedAtS).toBeNull();
+    mock.failCalibrations(null);
+    expect(await bridge.calibrate()).toEqual({ ok: true, reason: null });
+    expect(bridge.status().calibratedAtS).toBeLessThanOrEqual(clockS());
 
-test('calibration, recording, annotations and the surface tracker are requested as Capture expects', async () => {
-  const mock = closing(await startMockPupil({ port: 0 }));
-  const { bridge, clockS } = connect(mock.port);
-  await eventually(() => expect(bridge.status().problem).toMatch(/Add surface/));
+    await bridge.startSurfaceTracker();
+    await bridge.startSurfaceTracker();
+    expect(await bridge.startRecording('../P 07')).toMatchObject({ ok: true });
+    expect(bridge.status().recording).toBe(true);
+    await bridge.annotate('cut', clockS(), { clip: 'tiger', label: 'not this' });
+    expect(await bridge.stopRecording()).toMatchObject({ ok: true });
+    expect(mock.notifications.flatMap(({ name, session_name }) => name ?? session_name ?? [])).toEqual([
+      'Surface_Tracker_Online',
+      'Annotation_Capture',
+      '_P_07',
+    ]);
+    expect(mock.annotations).toEqual([
+      { topic: 'annotation', label: 'cut', clip: 'tiger', duration: 0, timestamp: expect.closeTo(1000, -3) },
+    ]);
+  },
+);
 
-  mock.failCalibrations('Not sufficient pupil data available.');
-  expect(await bridge.calibrate()).toEqual({
-    ok: false,
-    reason: expect.stringContaining('Not sufficient pupil data'),
-  });
-  expect(bridge.status().calibratedAtS).toBeNull();
-  mock.failCalibrations(null);
-  expect(await bridge.calibrate()).toEqual({ ok: true, reason: null });
-  expect(bridge.status().calibratedAtS).toBeLessThanOrEqual(clockS());
-
-  await bridge.startSurfaceTracker();
-  await bridge.startSurfaceTracker();
-  expect(await bridge.startRecording('../P 07')).toMatchObject({ ok: true });
-  expect(bridge.status().recording).toBe(true);
-  await bridge.annotate('cut', clockS(), { clip: 'tiger', label: 'not this' });
-  expect(await bridge.stopRecording()).toMatchObject({ ok: true });
-  expect(mock.notifications.flatMap(({ name, session_name }) => name ?? session_name ?? [])).toEqual([
-    'Surface_Tracker_Online',
-    'Annotation_Capture',
-    '_P_07',
-  ]);
-  expect(mock.annotations).toEqual([
-    { topic: 'annotation', label: 'cut', clip: 'tiger', duration: 0, timestamp: expect.closeTo(1000, -3) },
-  ]);
-});
-
-test('a surface tracker that runs is not reset, and new screen angles are declared', async () => {
-  const mock = closing(await startMockPupil({ port: 0, surfaceGaze: () => null }));
-  const live = connect(mock.port);
-  await eventually(() => expect(live.status.surfaces).toEqual(['screen']));
-  expect(await live.bridge.startSurfaceTracker()).toMatchObject({ ok: true });
-  expect(mock.notifications).toEqual([]);
-  live.bridge.setScreenAngles(30, 17);
-  expect(live.info).toMatchObject({ gazeSpace: 'picture', widthDeg: 30, heightDeg: 17 });
-  live.bridge.selectSurface('wall');
-  await eventually(() => expect(live.status.problem).toMatch(/"wall" is not in view.*"screen"/));
-});
+test.concurrent(
+  'a surface tracker that runs is not reset, and new screen angles are declared',
+  async ({ onTestFinished: atEnd }) => {
+    const mock = closing(await startMockPupil({ port: 0, surfaceGaze: () => null }), atEnd);
+    const live = connect(mock.port, { atEnd });
+    await eventually(() => expect(live.status.surfaces).toEqual(['screen']));
+    expect(await live.bridge.startSurfaceTracker()).toMatchObject({ ok: true });
+    expect(mock.notifications).toEqual([]);
+    live.bridge.setScreenAngles(30, 17);
+    expect(live.info).toMatchObject({ gazeSpace: 'picture', widthDeg: 30, heightDeg: 17 });
+    live.bridge.selectSurface('wall');
+    await eventually(() => expect(live.status.problem).toMatch(/"wall" is not in view.*"screen"/));
+  },
+);
 
 // Both clocks are set by hand here, so that a slow machine cannot make a message stale.
 test('it tells stalled from not calibrated, follows a clock that is set back, and never sets it', async () => {
   let [nowS, offsetS] = [0, 74_699.3];
   const capture = closing(await startBareCapture({ version: '1.8.26', clockS: () => nowS + offsetS }));
-  const live = connect(capture.port, () => nowS);
+  const live = connect(capture.port, { clockS: () => nowS });
   await eventually(() => expect(live.status.connection).toBe('connected'));
   nowS = 2;
   await eventually(() =>
@@ -136,7 +146,7 @@ test('it tells stalled from not calibrated, follows a clock that is set back, an
 
 test('a backlog is read to its end, and none of its stale samples comes out', async () => {
   const capture = closing(await startBareCapture({ clockS: () => 50 }));
-  const live = connect(capture.port, () => 3);
+  const live = connect(capture.port, { clockS: () => 3 });
   await capture.send(timesS(50, 800, 47).map((timeS) => pupil3d(timeS - 1e-4)));
   await eventually(() => expect(live.status).toMatchObject({ messages: 2400, stale: 1600 }));
   expect(live.samples).toHaveLength(800);
