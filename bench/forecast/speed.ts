@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { median } from 'simple-statistics';
@@ -11,7 +10,6 @@ import { trainModel } from '../../src/lstm/train.js';
 import { visitSteps } from '../../src/lstm/viewing.js';
 import { HEAD_SIZE, STATE_SIZE } from '../../src/lstm/weights.js';
 import { readRecording, readTrainingData } from '../../src/training/data.js';
-import { writeForecasts } from '../../src/training/forecast.js';
 import { writeCeapTable } from './product.js';
 import type { Folders } from './report.js';
 
@@ -20,7 +18,6 @@ const ROUNDS = 2;
 export async function measureSpeed(folders: Folders) {
   const shipped = await openForecaster();
   await timeForecasts(shipped, folders);
-  await timeFiles(shipped, folders);
 
   const [cpu, startMs] = [process.cpuUsage(), performance.now()];
   const { viewings, credits } = await readTrainingData(
@@ -67,23 +64,8 @@ export async function timeForecasts(forecaster: Forecaster, { root, scratch }: F
     const torch = execFileSync(process.env.PYTHON ?? 'python3', [peer, ...sizes.map(String)], {
       encoding: 'utf8',
     });
-    console.log(`Fovea ${Math.round(median(timesUs))}, ${torch.trim()}`);
-  }
-}
-
-/** All that `fovea forecast` does once it has started, on 8 minutes at 30 Hz and on 30 times that. */
-async function timeFiles(forecaster: Forecaster, { root, scratch }: Folders) {
-  const table = writeCeapTable('P03', join(root, 'ceap-360vr', 'samples', 'P03.csv.gz'), root, scratch);
-  const [header, ...rows] = readFileSync(table, 'utf8').trim().split('\n');
-  for (const repeats of [1, 30]) {
-    writeFileSync(table, [header, ...Array(repeats).fill(rows.join('\n'))].join('\n'));
-    const cpu = process.cpuUsage();
-    const { forecasts } = await writeForecasts(table, forecaster, locateHome(scratch), {
-      out: join(scratch, 'out.csv'),
-    });
-    const { user, system } = process.cpuUsage(cpu);
-    console.log(
-      `A table of ${repeats * rows.length} rows: ${forecasts} forecasts in ${((user + system) / 1e6).toFixed(1)} s CPU.`,
-    );
+    const frozenUs = Number(torch.split(' ').at(-1));
+    const ratio = (frozenUs / median(timesUs)).toFixed(1);
+    console.log(`Fovea ${Math.round(median(timesUs))}, ${torch.trim()} (${ratio}x)`);
   }
 }

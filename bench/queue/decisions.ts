@@ -3,7 +3,6 @@ import { seededRandom } from '../../src/math/random.js';
 import { makeFootage } from '../../test/support/footage.js';
 import { plainViewer } from '../../test/support/plain-viewer.js';
 import { Screening } from '../../test/support/screening.js';
-import { cpuMs } from './search.js';
 
 const LABELS = ['bird', 'bear', 'cat', 'dog', 'horse', 'person', 'boat', 'moving object'];
 
@@ -12,25 +11,18 @@ export function timeDecisions(clips: Float32Array[][], topicCount: number, minut
   const screening = new Screening(libraryOf(clips, topicCount)).listen();
   const { engine } = screening;
   const step = engine.step.bind(engine);
-  const times: { cpu: number; wall: number }[] = [];
+  const timesMs: number[] = [];
   engine.step = (input) => {
-    const [cpu, wall] = [cpuMs(), performance.now()];
+    const startMs = performance.now();
     const outputs = step(input);
-    if (outputs.some(({ type }) => type === 'cut'))
-      times.push({ cpu: cpuMs() - cpu, wall: performance.now() - wall });
+    if (outputs.some(({ type }) => type === 'cut')) timesMs.push(performance.now() - startMs);
     return outputs;
   };
   const viewer = plainViewer({ noiseMm: 0.3, liking: ({ topic }) => Number(topic.endsWith('3')) });
   // A station logs its messages and lets them go. Kept, they would lengthen each pause for garbage collection.
   screening.play(60 * minutes, viewer, () => (screening.inputs.length = screening.outputs.length = 0));
-  // CPU time also counts V8's background threads, and wall time a busy machine, so the lesser is nearest the truth.
-  const spread = (values: number[]) =>
-    [0.5, 0.99].map((share) => quantile(values, share).toFixed(2)).join(' / ');
-  const [cpu, wall] = [times.map(({ cpu }) => cpu), times.map(({ wall }) => wall)];
-  const lesser = times.map(({ cpu, wall }) => Math.min(cpu, wall));
-  console.log(
-    `  ${clips.length} clips in ${topicCount} topics, ${times.length} cuts: ${spread(lesser)} (CPU ${spread(cpu)}, wall ${spread(wall)})`,
-  );
+  const [median, slow] = quantile(timesMs, [0.5, 0.99]).map((ms) => ms.toFixed(1));
+  console.log(`| ${clips.length} clips in ${topicCount} topics | ${timesMs.length} | ${median} | ${slow} |`);
 }
 
 function libraryOf(clips: Float32Array[][], topicCount: number) {

@@ -28,7 +28,7 @@ if (values.only !== 'decisions') {
   compareSearches(clips.flat(), querySets, values.python);
 }
 if (values.only !== 'search') {
-  console.log('\nms per decision, median / 99th percentile');
+  console.log('\n| Wall time of a decision, on idle cores | Cuts | Median, ms | 99th percentile |');
   for (const topicCount of [1, 20, 500]) timeDecisions(clips, topicCount, Number(values.minutes));
   timeDecisions(cropClips(known, 100, 1000, 1), 10, Number(values.minutes));
 }

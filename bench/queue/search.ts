@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { ColourIndex } from '../../src/queue/colour-index.js';
 import { type Colour, colourOf } from '../../src/queue/colour.js';
 
-export function cpuMs(): number {
+function cpuMs(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
 }

@@ -46,7 +46,8 @@ export async function openForecaster(
 /** `name` is for messages. */
 export async function forecasterFrom(model: Uint8Array, name = 'The model'): Promise<Forecaster> {
   const card = readCard(model, name);
-  const session = await openSession(model);
+  // A model this small spends a tenth of its time on the arena's bookkeeping.
+  const session = await openSession(model, { arena: false });
   // Allocating a row takes a good part of a forecast's time. Calls may overlap, so each borrows its own.
   const spareRows: Float32Array[] = [];
   return {
