@@ -1,31 +1,47 @@
 // Ingest at size. Inputs are made by looping and scaling a real video with the system's ffmpeg. Linux only.
 //   npx tsx bench/footage/scale.ts <realtime|first-picture|hour|unchanged> <video> [--detector name] [--rows n] [--minutes n]
+// `--keep <folder>` keeps the inputs there, for the next run of the same trial.
 import { type ChildProcessByStdio, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import {
+  appendFileSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+} from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { chromium } from 'playwright-core';
 import { findChromium } from '../../scripts/find-chromium.js';
+import { CLI } from '../support.js';
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { detector: { type: 'string' }, rows: { type: 'string' }, minutes: { type: 'string' } },
+  options: {
+    detector: { type: 'string' },
+    rows: { type: 'string' },
+    minutes: { type: 'string' },
+    keep: { type: 'string' },
+  },
 });
 const [trial = '', sample = ''] = positionals;
 const scratch = mkdtempSync(join(tmpdir(), 'fovea-bench-'));
-const [videos, home] = [join(scratch, 'videos'), join(scratch, 'home')];
-mkdirSync(videos);
+const inputs = values.keep ? join(values.keep, trial) : scratch;
+const [videos, home] = [join(inputs, 'videos'), join(trial === 'unchanged' ? inputs : scratch, 'home')];
+mkdirSync(videos, { recursive: true });
 
 /** With a little grain, so that an enlarged picture is as hard to code as a real one. */
 function makeVideo(rows: number, loopS: number, durationS: number): string {
   const ffmpeg = (...args: (string | number)[]): unknown =>
     execFileSync('ffmpeg', ['-v', 'error', ...args.map(String)]);
   const [loop, video] = [join(scratch, 'loop.mp4'), join(videos, 'video.mp4')];
+  if (existsSync(video)) return video;
   const filters = `fps=30,scale=${2 * Math.round((rows * 8) / 9)}:${rows},setsar=1,noise=alls=4:allf=t`;
   ffmpeg('-ss', 1, '-i', sample, '-t', loopS, '-vf', filters, '-preset', 'veryfast', loop);
   ffmpeg('-stream_loop', -1, '-i', loop, '-t', durationS, '-c', 'copy', video);
@@ -33,9 +49,8 @@ function makeVideo(rows: number, loopS: number, durationS: number): string {
 }
 
 function startFovea(command: string, ...flags: string[]): ChildProcessByStdio<null, Readable, null> {
-  const main = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
   const detector = values.detector ? ['--detector', values.detector] : [];
-  const words = ['--import', 'tsx', main, command, videos, '--home', home, ...detector, ...flags];
+  const words = [CLI, command, videos, '--home', home, ...detector, ...flags];
   return spawn(process.execPath, words, { stdio: ['ignore', 'pipe', 'ignore'] });
 }
 
@@ -104,6 +119,7 @@ const TRIALS: Record<string, () => Promise<object>> = {
     const video = makeVideo(90, 1.2, 1.2);
     for (let copy = 1; copy < 1000; copy++) {
       const path = join(videos, `${copy}.mp4`);
+      if (existsSync(path)) continue;
       copyFileSync(video, path);
       // An empty `free` box with a number in it makes each file's content its own.
       appendFileSync(path, Buffer.from(`\0\0\0\x0cfree${String(copy).padStart(4)}`, 'latin1'));

@@ -44,14 +44,15 @@ async function listOrEdit(which: string[], options: ClipsOptions): Promise<void>
   const { Library } = await import('../library/library.js');
   const library = new Library(locateHome(options.home));
   try {
+    const known = new Set(which.length > 0 ? library.details().map(({ id }) => id) : []);
     const ids = new Set(
       which.flatMap((word) => {
         const named = existsSync(word)
-          ? library.details({ under: word })
-          : library.details().filter(({ id }) => id === word.toLowerCase());
+          ? library.details({ under: word }).map(({ id }) => id)
+          : [word.toLowerCase()].filter((id) => known.has(id));
         if (named.length === 0)
           throw new Error(`The library has no clip for "${word}". List them with: fovea clips`);
-        return named.map(({ id }) => id);
+        return named;
       }),
     );
     if (isEdit) library.edit([...ids], change);

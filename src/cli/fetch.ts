@@ -1,14 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { creditLine } from '../fvid/credit.js';
 import type { Fetched, FetchOptions } from '../library/commons/fetch.js';
+import { counted } from '../text/counted.js';
 import { addCommand, numberFrom, printResult, tell, wholeNumberFrom } from './command.js';
-import {
-  addFootageOptions,
-  counted,
-  describeIngest,
-  type IngestFlags,
-  ingestWithProgress,
-} from './ingest.js';
+import { addFootageOptions, describeIngest, type IngestFlags, ingestWithProgress } from './ingest.js';
 
 type FetchFlags = IngestFlags & Omit<FetchOptions, 'folder'> & { out: string; ingest: boolean };
 
@@ -48,7 +43,9 @@ async function fetchAndIngest(topics: string[], flags: FetchFlags): Promise<void
     folder: flags.out,
     onProgress: bar.update,
   })
-    .catch((error: Error) => Promise.reject(new Error(`Cannot fetch: ${error.message}`, { cause: error })))
+    .catch((error: Error) =>
+      Promise.reject(new Error(`Cannot fetch: ${error.message.replace(/\.?$/, '.')}`, { cause: error })),
+    )
     .finally(bar.stop);
   if (fetched.length === 0) {
     throw new Error(

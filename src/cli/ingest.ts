@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { locateHome } from '../files/home.js';
 import type { IngestOptions, IngestResult } from '../library/ingest.js';
 import { FPS, HEIGHT } from '../library/recipe.js';
+import { counted } from '../text/counted.js';
 import { addCommand, type CommonOptions, numberFrom, printResult, wholeNumberFrom } from './command.js';
 
 export type IngestFlags = CommonOptions &
@@ -55,19 +56,11 @@ export async function ingestWithProgress(paths: string[], flags: IngestFlags): P
     import('./progress.js'),
   ]);
   const bars = { download: startProgress('Downloading'), ingest: startProgress('Ingesting') };
-  try {
-    return await ingest(paths, {
-      ...flags,
-      home: locateHome(flags.home),
-      onProgress({ stage, share, detail }) {
-        if (stage === 'ingest') bars.download.stop();
-        bars[stage].update(share, detail);
-      },
-    });
-  } finally {
-    bars.download.stop();
-    bars.ingest.stop();
-  }
+  return ingest(paths, {
+    ...flags,
+    home: locateHome(flags.home),
+    onProgress: ({ stage, share, detail }) => bars[stage].update(share, detail),
+  }).finally(() => Object.values(bars).forEach((bar) => bar.stop()));
 }
 
 export function describeIngest({ clips, skipped, unchangedFiles, removed }: IngestResult): string {
@@ -89,6 +82,4 @@ export function describeIngest({ clips, skipped, unchangedFiles, removed }: Inge
   ].join('\n');
 }
 
-export function counted(count: number, thing: string): string {
-  return `${count} ${thing}${count === 1 ? '' : 's'}`;
-}
+export { counted };

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { locateHome } from '../files/home.js';
 import type { SpareFootage } from '../library/spare-footage.js';
 import type { TidyOptions } from '../study/tidy.js';
+import { counted } from '../text/counted.js';
 import { addCommand, type CommonOptions, printResult } from './command.js';
-import { counted } from './ingest.js';
 
 export function register(program: Command): void {
   addCommand(

@@ -5,6 +5,7 @@ export const HISTOGRAM_LENGTH = 3 * HISTOGRAM_BINS;
 export const GRID_CELLS = GRID_COLUMNS * GRID_ROWS;
 /** What 1 is stored as, in the 16-bit columns. */
 export const FULL_SCALE = 65535;
+export const FRAMES_PER_BLOCK = 128;
 const FRAME_BYTES = 2 * (HISTOGRAM_LENGTH + GRID_CELLS + 2);
 const OBJECT_BYTES = 4 + 4 * 4 + 2;
 
@@ -19,8 +20,30 @@ export interface PackedFrame {
   objects: TrackedObject[];
 }
 
-/** `labels` must name every object. */
-export function packBlock(frames: readonly PackedFrame[], labels: readonly string[]): Uint8Array {
+/** Packs frames as they come, since a frame takes a third of the memory once it is in a block. */
+export class BlockPacker {
+  readonly labels: string[] = [];
+  frameCount = 0;
+  private readonly blocks: Uint8Array[] = [];
+  private waiting: PackedFrame[] = [];
+
+  add(frames: readonly PackedFrame[]): this {
+    for (const frame of frames) {
+      for (const { label } of frame.objects) if (!this.labels.includes(label)) this.labels.push(label);
+      this.frameCount++;
+      if (this.waiting.push(frame) < FRAMES_PER_BLOCK) continue;
+      this.blocks.push(packBlock(this.waiting, this.labels));
+      this.waiting = [];
+    }
+    return this;
+  }
+
+  finish(): Uint8Array[] {
+    return this.waiting.length > 0 ? [...this.blocks, packBlock(this.waiting, this.labels)] : this.blocks;
+  }
+}
+
+function packBlock(frames: readonly PackedFrame[], labels: readonly string[]): Uint8Array {
   const objects = frames.flatMap((frame) => frame.objects);
   const buffer = new ArrayBuffer(frames.length * FRAME_BYTES + objects.length * OBJECT_BYTES);
   const columns = columnsOf(buffer, frames.length, objects.length);

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { HISTOGRAM_LENGTH } from './block.js';
-import { oneLine } from './credit.js';
+import { creditText } from './credit.js';
 import type { FvidHeader } from './header.js';
 
-const line = z.string().transform(oneLine);
+const line = z.string().transform(creditText);
 const count = z.int().nonnegative();
 const share = z.number().min(0).max(1);
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/);

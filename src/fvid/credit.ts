@@ -1,3 +1,4 @@
+import { oneLine } from '../text/one-line.js';
 import type { Credit } from './footage.js';
 
 const MOST_CHARACTERS = 300;
@@ -7,10 +8,7 @@ export function creditLine({ title, author, licence }: Credit): string {
   return `“${title}” by ${author}, ${licence}, trimmed`;
 }
 
-/** Credits are written by strangers, and control characters in them would reach the terminal. */
-export function oneLine(text: string): string {
-  return text
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim()
-    .slice(0, MOST_CHARACTERS);
+/** Credits are written by strangers. */
+export function creditText(text: string): string {
+  return oneLine(text, MOST_CHARACTERS);
 }

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import type { Database } from 'better-sqlite3';
 import type { Home } from '../files/home.js';
 import { libraryFault, openLibraryDatabase } from './database.js';
 import { openFvid } from './fvid-file.js';
-import { fvidPath, mp4Path } from './store.js';
+import { fvidPath, hashesIn, mp4Path } from './store.js';
 import { type ClipDetails, type ClipEdit, clipsOf, summarise, type Summary } from './summary.js';
 
 export interface SourceRecord {
@@ -122,10 +122,7 @@ export class Catalogue {
   /** Takes in .fvid files that were copied into the home, and drops those that were removed or cut short. */
   private followFolder(): void {
     const indexed = new Set(this.rows<{ hash: string }>('SELECT hash FROM footage').map(({ hash }) => hash));
-    const unknown = readdirSync(this.folder)
-      .filter((name) => /^[0-9a-f]{32}\.fvid$/.test(name))
-      .map((name) => name.slice(0, 32))
-      .filter((hash) => !indexed.has(hash));
+    const unknown = hashesIn(this.folder, '.fvid').filter((hash) => !indexed.has(hash));
     if (unknown.length === 0 && this.brokenFootage().length === 0) return;
     const modifiedMs = (hash: string): number => statSync(fvidPath(this.folder, hash)).mtimeMs;
     const newestFirst = unknown.map((hash) => ({ hash, ms: modifiedMs(hash) })).sort((a, b) => b.ms - a.ms);

@@ -2,10 +2,11 @@
 import { statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
-import type { PackedFrame } from '../fvid/block.js';
+import { BlockPacker } from '../fvid/block.js';
 import type { Credit } from '../fvid/footage.js';
 import type { Origin, Recipe, StoredShot } from '../fvid/header.js';
 import { UnusableVideo } from '../media/av.js';
+import { FOOTAGE_CRF } from '../media/encoders.js';
 import { readMp4Layout } from '../media/mp4-layout.js';
 import { MP4_MIME_TYPE, Mp4Writer } from '../media/mp4-writer.js';
 import { normalPictures, type Span } from '../media/pictures.js';
@@ -30,7 +31,7 @@ export interface Conversion {
 }
 
 interface Measured extends Size {
-  frames: PackedFrame[];
+  frames: BlockPacker;
   shots: StoredShot[];
   keyframes: number[];
   /** How long the file says that its picture is; 0 if it does not. */
@@ -53,7 +54,7 @@ export async function convert(
       finder,
       onProgress,
     );
-    const readS = frames.length / recipe.fps;
+    const readS = frames.frameCount / recipe.fps;
     if (!conversion.span && readS < 0.95 * claimedS - 0.5) {
       problem = `cut short or damaged: only ${readS.toFixed(1)} s of ${claimedS.toFixed(1)} s could be read`;
     }
@@ -80,14 +81,21 @@ async function measureAndEncode(
   const flashing: { fromS: number; toS: number }[] = [];
   const source = new Source(path);
   const claimedS = source.pictureDurationS ?? 0;
-  const measured: Measured = { width: 0, height: 0, frames: [], shots: [], keyframes: [], claimedS };
+  const measured: Measured = {
+    width: 0,
+    height: 0,
+    frames: new BlockPacker(),
+    shots: [],
+    keyframes: [],
+    claimedS,
+  };
   const enlarger = new RgbScaler();
   let writer: Mp4Writer | undefined;
   let builder: ShotBuilder | undefined;
   let frameCount = 0;
   const endShot = async (): Promise<void> => {
     const ended = await builder?.finish(measured);
-    for (const frame of ended?.frames ?? []) measured.frames.push(frame);
+    measured.frames.add(ended?.frames ?? []);
     if (ended?.shot) measured.shots.push(ended.shot);
   };
   try {
@@ -105,7 +113,7 @@ async function measureAndEncode(
           fps,
           sound: await levelledSound(path, span),
           preset,
-          crf: 23,
+          crf: FOOTAGE_CRF,
         });
       }
       if (!builder || picture.startsShot) {
@@ -141,10 +149,10 @@ async function measureAndEncode(
 
 function refuseIfUnplayable({ frames, shots }: Measured, fps: number): void {
   if (shots.some((shot) => isLongEnough(shot, fps))) return;
-  if (frames.length === 0) throw new UnusableVideo('no picture: none of its frames can be decoded');
+  if (frames.frameCount === 0) throw new UnusableVideo('no picture: none of its frames can be decoded');
   if (shots.length === 0) throw new UnusableVideo('no picture: it is black throughout');
   const longestS = shots.reduce((most, shot) => Math.max(most, shot.toFrame - shot.fromFrame), 0) / fps;
-  const what = longestS < frames.length / fps ? 'its longest shot' : 'it';
+  const what = longestS < frames.frameCount / fps ? 'its longest shot' : 'it';
   throw new UnusableVideo(
     `too short: ${what} lasts ${longestS.toFixed(2)} s, and a clip needs ${SHORTEST_CLIP_S} s`,
   );

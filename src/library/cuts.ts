@@ -74,7 +74,7 @@ function isCut(before: Seen<Glimpse>[], after: Seen<Glimpse>[]): boolean {
   if (before.some((early) => after.some((late) => distance(early.lightness, late.lightness) < nearest))) {
     return false;
   }
-  return unexplained(before.at(-1)!.lightness, lightness) >= LEAST_UNEXPLAINED;
+  return !isExplained(before.at(-1)!.lightness, lightness);
 }
 
 function squareRoots(values: Float32Array): Float32Array {
@@ -89,43 +89,55 @@ function distance(first: Float32Array, second: Float32Array): number {
   return total / (3 * PATCHES);
 }
 
-/** 1 less the best correlation over small shifts, which a jolt or a step in exposure leaves near 0. */
-function unexplained(first: Float32Array, second: Float32Array): number {
-  let best = 0;
+/** Whether some small shift makes the two alike, as it does after a jolt or a step in exposure. */
+function isExplained(first: Float32Array, second: Float32Array): boolean {
   for (let down = -SEARCH_PATCHES; down <= SEARCH_PATCHES; down++) {
     for (let across = -SEARCH_PATCHES; across <= SEARCH_PATCHES; across++) {
-      best = Math.max(best, correlation(first, second, across, down));
+      if (1 - correlation(first, second, across, down) < LEAST_UNEXPLAINED) return true;
     }
   }
-  return 1 - best;
+  return false;
 }
 
 /** About each colour's own mean, since a cast that two shots share, as under water, is no likeness. */
 function correlation(first: Float32Array, second: Float32Array, across: number, down: number): number {
+  const sums = [0, 1, 2].map((colour) => centredSums(first, second, colour, across, down));
+  const total = (key: keyof Sums): number => sums[0]![key] + sums[1]![key] + sums[2]![key];
+  const spread = Math.sqrt(total('aa') * total('bb'));
+  return spread > 1e-4 ? total('ab') / spread : 0;
+}
+
+type Sums = Record<'aa' | 'bb' | 'ab', number>;
+
+function centredSums(
+  first: Float32Array,
+  second: Float32Array,
+  colour: number,
+  across: number,
+  down: number,
+): Sums {
   const shift = 3 * (down * PATCH_COLUMNS + across);
-  const total = { aa: 0, bb: 0, ab: 0 };
-  for (let colour = 0; colour < 3; colour++) {
-    const sum = { count: 0, a: 0, b: 0, aa: 0, bb: 0, ab: 0 };
-    for (let row = Math.max(0, -down); row < PATCH_ROWS - Math.max(0, down); row++) {
-      const end = 3 * ((row + 1) * PATCH_COLUMNS - Math.max(0, across));
-      for (let at = 3 * (row * PATCH_COLUMNS + Math.max(0, -across)) + colour; at < end; at += 3) {
-        const a = first[at]!;
-        const b = second[at + shift]!;
-        // Bars, whether added or in the source, are the same in every shot.
-        if (a < BAR_LIGHTNESS && b < BAR_LIGHTNESS) continue;
-        sum.count++;
-        sum.a += a;
-        sum.b += b;
-        sum.aa += a * a;
-        sum.bb += b * b;
-        sum.ab += a * b;
-      }
+  let count = 0,
+    sumA = 0,
+    sumB = 0,
+    aa = 0,
+    bb = 0,
+    ab = 0;
+  for (let row = Math.max(0, 0 - down); row < PATCH_ROWS - Math.max(0, down); row++) {
+    const end = 3 * ((row + 1) * PATCH_COLUMNS - Math.max(0, across));
+    for (let at = 3 * (row * PATCH_COLUMNS + Math.max(0, 0 - across)) + colour; at < end; at += 3) {
+      const a = first[at]!;
+      const b = second[at + shift]!;
+      // Bars, whether added or in the source, are the same in every shot.
+      if (a < BAR_LIGHTNESS && b < BAR_LIGHTNESS) continue;
+      count++;
+      sumA += a;
+      sumB += b;
+      aa += a * a;
+      bb += b * b;
+      ab += a * b;
     }
-    if (sum.count === 0) continue;
-    total.aa += sum.aa - sum.a ** 2 / sum.count;
-    total.bb += sum.bb - sum.b ** 2 / sum.count;
-    total.ab += sum.ab - (sum.a * sum.b) / sum.count;
   }
-  const spread = Math.sqrt(total.aa * total.bb);
-  return spread > 1e-4 ? total.ab / spread : 0;
+  count ||= 1;
+  return { aa: aa - sumA ** 2 / count, bb: bb - sumB ** 2 / count, ab: ab - (sumA * sumB) / count };
 }

@@ -22,13 +22,18 @@ export class FlashScreen {
 
   /** If this picture completes a second that fails, gives the time at which the flashing began. */
   add({ patches, patchLuminances }: Look, timeS: number): number | null {
+    const redSinceS = this.red.add(this.rednessOf(patches), timeS);
+    return this.general.add(patchLuminances, timeS) ?? redSinceS;
+  }
+
+  private rednessOf(patches: Float32Array): Float32Array {
+    const { redness } = this;
     for (let patch = 0; patch < PATCHES; patch++) {
       const red = patches[3 * patch]!;
       const rest = patches[3 * patch + 1]! + patches[3 * patch + 2]!;
-      this.redness[patch] = red >= SATURATED_RED_SHARE * (red + rest) ? red - rest : 0;
+      redness[patch] = red >= SATURATED_RED_SHARE * (red + rest) ? red - rest : 0;
     }
-    const redSinceS = this.red.add(this.redness, timeS);
-    return this.general.add(patchLuminances, timeS) ?? redSinceS;
+    return redness;
   }
 }
 
@@ -44,27 +49,30 @@ class Swings {
   constructor(private readonly rule: typeof GENERAL) {}
 
   add(values: Float32Array, timeS: number): number | null {
-    const { direction, changedS } = this;
-    const { leastChange, darkerBelow } = this.rule;
     const rising: number[] = [];
     const falling: number[] = [];
-    for (let patch = 0; patch < values.length; patch++) {
+    this.follow(values, timeS, rising, falling);
+    const fallingSinceS = this.judge(falling, timeS);
+    return this.judge(rising, timeS) ?? fallingSinceS;
+  }
+
+  /** Lists the patches that have just changed. */
+  private follow(values: Float32Array, timeS: number, rising: number[], falling: number[]): void {
+    const { lowest, highest, direction, changedS } = this;
+    const { leastChange, darkerBelow } = this.rule;
+    for (let patch = 0; patch < PATCHES; patch++) {
       const value = values[patch]!;
-      if (value < this.lowest[patch]!) this.lowest[patch] = value;
-      if (value > this.highest[patch]!) this.highest[patch] = value;
-      const lowest = this.lowest[patch]!;
-      const rose = direction[patch]! <= 0 && value - lowest >= leastChange && lowest < darkerBelow;
-      const fell =
-        direction[patch]! >= 0 && this.highest[patch]! - value >= leastChange && value < darkerBelow;
+      const low = (lowest[patch] = Math.min(lowest[patch]!, value));
+      const high = (highest[patch] = Math.max(highest[patch]!, value));
+      const rose = value - low >= leastChange && direction[patch]! <= 0 && low < darkerBelow;
+      const fell = high - value >= leastChange && direction[patch]! >= 0 && value < darkerBelow;
       if (rose || fell) {
         direction[patch] = rose ? 1 : -1;
-        this.lowest[patch] = this.highest[patch] = value;
+        lowest[patch] = highest[patch] = value;
         changedS[patch] = timeS;
       }
       if (timeS - changedS[patch]! < TOGETHER_S) (direction[patch]! > 0 ? rising : falling).push(patch);
     }
-    const fallingSinceS = this.judge(falling, timeS);
-    return this.judge(rising, timeS) ?? fallingSinceS;
   }
 
   private judge(changing: number[], timeS: number): number | null {
@@ -101,6 +109,6 @@ const FIELDS_OF = Array.from({ length: PATCHES }, (_, patch) => {
 function inLargeAreas(patches: number[]): number[] {
   if (patches.length <= MOST_PATCHES) return [];
   const counts = new Uint8Array(PATCHES);
-  for (const patch of patches) for (const field of FIELDS_OF[patch]!) counts[field]!++;
+  patches.forEach((patch) => FIELDS_OF[patch]!.forEach((field) => counts[field]!++));
   return patches.filter((patch) => FIELDS_OF[patch]!.some((field) => counts[field]! > MOST_PATCHES));
 }

@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { decodePacked } from '../files/message-pack.js';
 import { refuseNewer } from '../files/newer.js';
-import { type PackedFrame, packBlock, unpackBlock } from '../fvid/block.js';
+import { type BlockPacker, FRAMES_PER_BLOCK, unpackBlock } from '../fvid/block.js';
 import type { Footage, FrameData } from '../fvid/footage.js';
 import {
   DIGEST_OFFSET,
@@ -18,7 +18,6 @@ import {
 } from '../fvid/header.js';
 import { layoutProblem } from '../fvid/layout.js';
 
-const FRAMES_PER_BLOCK = 128;
 /** Of the header or of one block. The header of twelve hours takes about 20 MB. */
 const MOST_PART_BYTES = 64e6;
 const PIECE_BYTES = 2 ** 20;
@@ -34,21 +33,15 @@ export interface FvidFile extends Footage {
   isIntact(): boolean;
 }
 
-export type HeaderContent = Omit<
-  StoredHeader,
-  'frameCount' | 'labels' | 'framesPerBlock' | 'blockByteLengths'
->;
+type HeaderContent = Omit<StoredHeader, 'frameCount' | 'labels' | 'framesPerBlock' | 'blockByteLengths'>;
 
 /** A whole .fvid, and the hash that names it. */
-export function packFvid(content: HeaderContent, frames: PackedFrame[]): { hash: string; bytes: Buffer } {
-  const labels = [...new Set(frames.flatMap(({ objects }) => objects.map(({ label }) => label)))];
-  const packed = Array.from({ length: Math.ceil(frames.length / FRAMES_PER_BLOCK) }, (_, index) =>
-    packBlock(frames.slice(index * FRAMES_PER_BLOCK, (index + 1) * FRAMES_PER_BLOCK), labels),
-  );
+export function packFvid(content: HeaderContent, frames: BlockPacker): { hash: string; bytes: Buffer } {
+  const packed = frames.finish();
   const header = packHeader({
     ...content,
-    frameCount: frames.length,
-    labels,
+    frameCount: frames.frameCount,
+    labels: frames.labels,
     framesPerBlock: FRAMES_PER_BLOCK,
     blockByteLengths: packed.map((block) => block.length),
   });

@@ -101,7 +101,7 @@ async function sortOut(
       continue;
     }
     const footage = catalogue.footageOf(last.content).find(({ hash }) => hash === last.hash);
-    const isAsWished = last.problem || (footage && wishes.accepts(footage, credit));
+    const isAsWished = last.hash === null || (footage && wishes.accepts(footage, credit));
     if (isFvidPath(file.path) || (isAsWished && topic === last.topic)) unchanged.push(last);
     else pending.push({ ...file, topic, credit, content: last.content });
   }

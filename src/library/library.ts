@@ -3,7 +3,7 @@ import type { Clip, Footage } from '../fvid/footage.js';
 import { Catalogue } from './catalogue.js';
 import { openFvid } from './fvid-file.js';
 import { isInside, realPath } from './scan.js';
-import { fvidPath, mp4Path } from './store.js';
+import { fvidPath, isHash, mp4Path } from './store.js';
 import { bareClip, type ClipDetails, type ClipEdit, whyHeldBack } from './summary.js';
 
 export type { ClipDetails, ClipEdit } from './summary.js';
@@ -64,8 +64,7 @@ export class Library {
   }
 }
 
-/** Hashes arrive in URLs and session files, and must not name a path. */
 function checked(hash: string): string {
-  if (/^[0-9a-f]{32}$/.test(hash)) return hash;
+  if (isHash(hash)) return hash;
   throw new Error(`${JSON.stringify(hash)} is not the hash of any footage.`);
 }

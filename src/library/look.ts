@@ -12,9 +12,14 @@ export const PATCHES = PATCH_COLUMNS * PATCH_ROWS;
 const BLACK = { bins: 3, mostLitShare: 0.0005 };
 
 const [GREEN_BINS, BLUE_BINS] = [HISTOGRAM_BINS, 2 * HISTOGRAM_BINS];
-const LINEAR = Float32Array.from({ length: 256 }, (_, level) =>
-  level / 255 <= 0.04045 ? level / 255 / 12.92 : ((level / 255 + 0.055) / 1.055) ** 2.4,
+/** What a pixel of each sRGB level adds to its patch's mean linear light. */
+const LINEAR_SHARE = Float64Array.from(
+  { length: 256 },
+  (_, level) =>
+    (level / 255 <= 0.04045 ? level / 255 / 12.92 : ((level / 255 + 0.055) / 1.055) ** 2.4) / PATCH_PX ** 2,
 );
+/** The histogram in hand. One array serves all pictures, which spares the inner loop its checks. */
+const counts = new Int32Array(HISTOGRAM_LENGTH);
 
 export interface Look {
   histogram: Uint16Array;
@@ -49,49 +54,53 @@ export function onScreen<Placed extends Box>(box: Placed, video: Size): Placed {
 
 /** `picture` is of its `measuredSize`. */
 export function measureLook({ width, height, rgb }: RgbPicture): Look {
-  const histogram = new Uint16Array(HISTOGRAM_LENGTH);
   const patches = new Float32Array(3 * PATCHES);
   const left = (SCREEN.width - width) >> 1;
   const top = (SCREEN.height - height) >> 1;
-  for (let y = top, at = 0; y < top + height; y++) {
-    const rowStart = Math.floor(y / PATCH_PX) * PATCH_COLUMNS;
-    for (let x = left, column = Math.floor(left / PATCH_PX); x < left + width; column++) {
-      let red = 0;
-      let green = 0;
-      let blue = 0;
-      for (const end = Math.min(left + width, (column + 1) * PATCH_PX); x < end; x++, at += 3) {
-        const r = rgb[at]!;
-        const g = rgb[at + 1]!;
-        const b = rgb[at + 2]!;
-        histogram[r >> 3]!++;
-        histogram[GREEN_BINS + (g >> 3)]!++;
-        histogram[BLUE_BINS + (b >> 3)]!++;
-        red += LINEAR[r]!;
-        green += LINEAR[g]!;
-        blue += LINEAR[b]!;
-      }
-      const patch = 3 * (rowStart + column);
-      patches[patch]! += red / PATCH_PX ** 2;
-      patches[patch + 1]! += green / PATCH_PX ** 2;
-      patches[patch + 2]! += blue / PATCH_PX ** 2;
-    }
-  }
   const screenPixels = SCREEN.width * SCREEN.height;
-  for (let channel = 0; channel < 3; channel++) {
-    histogram[channel * HISTOGRAM_BINS]! += screenPixels - width * height;
-  }
-  let lit = 0;
-  for (let bin = 0; bin < HISTOGRAM_LENGTH; bin++)
-    if (bin % HISTOGRAM_BINS >= BLACK.bins) lit += histogram[bin]!;
+  counts.fill(0);
+  counts[0] = counts[GREEN_BINS] = counts[BLUE_BINS] = screenPixels - width * height;
+  for (let row = 0; row < height; row++) addRow(rgb, 3 * row * width, left, left + width, top + row, patches);
   const patchLuminances = luminances(patches);
   return {
-    histogram,
+    histogram: new Uint16Array(counts),
     luminanceGrid: luminanceGrid(patchLuminances),
     patches,
     patchLuminances,
     coverage: (width * height) / screenPixels,
-    isBlack: lit <= BLACK.mostLitShare * 3 * width * height,
+    isBlack: litCount() <= BLACK.mostLitShare * 3 * width * height,
   };
+}
+
+/** Adds the pixels from `at` on, which lie on the screen's row `y`, to `counts` and `patches`. */
+function addRow(rgb: Uint8Array, at: number, x: number, toX: number, y: number, patches: Float32Array): void {
+  let column = Math.floor(x / PATCH_PX);
+  for (let patch = 3 * (Math.floor(y / PATCH_PX) * PATCH_COLUMNS + column); x < toX; patch += 3) {
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    for (const end = Math.min(toX, ++column * PATCH_PX); x < end; x++, at += 3) {
+      const r = rgb[at]!;
+      const g = rgb[at + 1]!;
+      const b = rgb[at + 2]!;
+      counts[r >> 3]!++;
+      counts[GREEN_BINS + (g >> 3)]!++;
+      counts[BLUE_BINS + (b >> 3)]!++;
+      red += LINEAR_SHARE[r]!;
+      green += LINEAR_SHARE[g]!;
+      blue += LINEAR_SHARE[b]!;
+    }
+    patches[patch]! += red;
+    patches[patch + 1]! += green;
+    patches[patch + 2]! += blue;
+  }
+}
+
+function litCount(): number {
+  let lit = 0;
+  for (let bin = 0; bin < HISTOGRAM_LENGTH; bin++)
+    if (bin % HISTOGRAM_BINS >= BLACK.bins) lit += counts[bin]!;
+  return lit;
 }
 
 function luminances(patches: Float32Array): Float32Array {

@@ -5,7 +5,7 @@ import {
   type Pyramid,
   STILL_CAMERA,
 } from '../vision/camera-shift.js';
-import type { RgbPicture } from '../vision/picture.js';
+import type { Plane, RgbPicture } from '../vision/picture.js';
 
 /** The rates that read as 1 − 1/e, about 0.63. Differences are in full scale, and the camera's is in widths. */
 const LIVELY_PER_S = { difference: 0.6, subjectDifference: 0.25, camera: 0.2 };
@@ -13,6 +13,8 @@ const LIVELY_PER_S = { difference: 0.6, subjectDifference: 0.25, camera: 0.2 };
 const CAMERA_STEP_S = 0.095;
 /** Undoing a shift by part of a pixel leaves about this share of what it explains, which is no action. */
 const RESAMPLING_ERROR = 0.15;
+/** A step of five bytes visits the three colours in turn. */
+const SAMPLE_STEP = 5;
 
 /** Each is 0..1. */
 export interface Movement {
@@ -36,7 +38,8 @@ export class MovementMeter {
     this.last = { rgb: picture.rgb, timeS };
     if (timeS - this.stepFromS >= CAMERA_STEP_S) {
       // Every other step is measured, which is plenty for a shot's mean.
-      const pyramid = softened(greyPyramid(picture));
+      const pyramid = greyPyramid(picture);
+      soften(pyramid[0]!);
       if (anchor) this.split = splitMovement(anchor, pyramid, timeS - this.stepFromS);
       this.anchor = anchor ? null : pyramid;
       this.stepFromS = timeS;
@@ -59,23 +62,35 @@ function splitMovement(before: Pyramid, after: Pyramid, elapsedS: number): Omit<
   };
 }
 
-/** Blurs the finest level in place, since detail of a pixel or two cannot be shifted faithfully. */
-function softened(pyramid: Pyramid): Pyramid {
-  const { width, values } = pyramid[0]!;
-  for (const step of [1, width]) {
-    const sharp = values.slice();
-    for (let at = step; at < values.length - step; at++) {
-      values[at] = (sharp[at - step]! + 2 * sharp[at]! + sharp[at + step]!) / 4;
-    }
+/** Blurs in place, since detail of a pixel or two cannot be shifted faithfully. */
+function soften({ width, values }: Plane): void {
+  for (let row = 0; row < values.length; row += width) blurLine(values, row, 1, width);
+  for (let column = 0; column < width; column++) blurLine(values, column, width, values.length / width);
+}
+
+function blurLine(values: Float32Array, at: number, step: number, length: number): void {
+  let before = values[at]!;
+  let here = values[(at += step)]!;
+  for (let left = length - 2; left > 0; left--, at += step) {
+    const after = values[at + step]!;
+    values[at] = (before + 2 * here + after) / 4;
+    before = here;
+    here = after;
   }
-  return pyramid;
 }
 
 function meanDifference(before: Uint8Array, after: Uint8Array): number {
+  return sampledDifference(before, after) / Math.ceil(after.length / SAMPLE_STEP) / 255;
+}
+
+function sampledDifference(before: Uint8Array, after: Uint8Array): number {
   let total = 0;
-  // A step of five visits the three colours in turn.
-  for (let at = 0; at < after.length; at += 5) total += Math.abs(after[at]! - before[at]!);
-  return total / Math.ceil(after.length / 5) / 255;
+  for (let at = 0; at < after.length; at += SAMPLE_STEP) {
+    // Math.abs of a whole number is a branch, and noise makes that unpredictable.
+    const difference = after[at]! - before[at]!;
+    total += (difference ^ (difference >> 31)) - (difference >> 31);
+  }
+  return total;
 }
 
 function level(perS: number, livelyPerS: number): number {

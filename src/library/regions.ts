@@ -7,7 +7,7 @@ import type { FvidHeader } from '../fvid/header.js';
 import { type Region, retimeRegion } from '../fvid/regions.js';
 import { openLibraryDatabase } from './database.js';
 import { openFvid } from './fvid-file.js';
-import { fvidPath } from './store.js';
+import { fvidPath, isHash } from './store.js';
 
 const MOST_REGIONS = 200;
 const MOST_KEYS = 500;
@@ -64,7 +64,7 @@ export function writeRegions(home: Home, hash: string, regions: Region[]): void 
 
 function headerOf(home: Home, hash: string): FvidHeader | null {
   const path = fvidPath(home.footage, hash);
-  return /^[0-9a-f]{32}$/.test(hash) && existsSync(path) ? openFvid(path).header : null;
+  return isHash(hash) && existsSync(path) ? openFvid(path).header : null;
 }
 
 function contentOf({ origin, hash }: FvidHeader): string {

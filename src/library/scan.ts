@@ -3,27 +3,10 @@ import { basename, dirname, extname, join, relative, resolve, sep } from 'node:p
 import type { Home } from '../files/home.js';
 
 const VIDEO_EXTENSIONS = new Set(
-  [
-    ...['mp4', 'm4v', 'mov', 'qt', '3gp', '3g2', 'mkv', 'webm', 'avi', 'divx', 'wmv', 'asf', 'flv', 'f4v'],
-    ...[
-      'mpg',
-      'mpeg',
-      'mpe',
-      'm1v',
-      'm2v',
-      'vob',
-      'mod',
-      'tod',
-      'ts',
-      'mts',
-      'm2ts',
-      'm2t',
-      'wtv',
-      'mxf',
-      'dv',
-    ],
-    ...['ogv', 'ogg', 'ogm', 'gif', 'apng', 'rm', 'rmvb', 'nut', 'ivf', 'y4m', 'h264', 'h265', 'hevc'],
-  ].map((extension) => `.${extension}`),
+  `.mp4 .m4v .mov .qt .3gp .3g2 .mkv .webm .avi .divx .wmv .asf .flv .f4v .mpg .mpeg .mpe .m1v .m2v .vob .mod .tod .ts
+   .mts .m2ts .m2t .wtv .mxf .dv .ogv .ogg .ogm .gif .apng .rm .rmvb .nut .ivf .y4m .h264 .h265 .hevc`.split(
+    /\s+/,
+  ),
 );
 
 export interface Found {

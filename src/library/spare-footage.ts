@@ -1,9 +1,9 @@
 // Ingest never removes footage, since a session may cite it. This removes what nothing needs any longer.
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import type { Home } from '../files/home.js';
 import { Catalogue } from './catalogue.js';
 import { openFvid } from './fvid-file.js';
-import { footageUsers, fvidPath, mp4Path } from './store.js';
+import { footageUsers, fvidPath, hashesIn, mp4Path } from './store.js';
 
 /** An MP4 is published, or copied in, before its .fvid. After this long, none is coming. */
 const LONE_MEDIA_MS = 24 * 3600_000;
@@ -47,12 +47,11 @@ export function removeFootage({ footage }: Home, hash: string): void {
 }
 
 function loneMedia(folder: string): SpareFootage[] {
-  return readdirSync(folder).flatMap((name) => {
-    const hash = /^([0-9a-f]{32})\.mp4$/.exec(name)?.[1];
-    if (!hash || existsSync(fvidPath(folder, hash))) return [];
+  return hashesIn(folder, '.mp4').flatMap((hash) => {
+    if (existsSync(fvidPath(folder, hash))) return [];
     const { size, ctimeMs } = statSync(mp4Path(folder, hash));
     return Date.now() - ctimeMs > LONE_MEDIA_MS
-      ? [{ hash, name, why: 'unfinished' as const, bytes: size }]
+      ? [{ hash, name: `${hash}.mp4`, why: 'unfinished' as const, bytes: size }]
       : [];
   });
 }

@@ -1,6 +1,6 @@
 // The footage folder. Files are made in `.partial` and renamed into place, the MP4 first, so a .fvid means both are whole.
 import { createHash } from 'node:crypto';
-import { createReadStream, mkdirSync, writeFileSync } from 'node:fs';
+import { createReadStream, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { flushFile } from '../files/atomic.js';
@@ -9,8 +9,18 @@ import { processName, reserveScratch, sweepScratch } from '../files/scratch.js';
 const PARTIAL = '.partial';
 const RENEW_HOLD_MS = 3600_000;
 
+/** Hashes arrive in URLs and session files, and must not name a path. */
+export const isHash = (text: string): boolean => /^[0-9a-f]{32}$/.test(text);
 export const fvidPath = (folder: string, hash: string): string => join(folder, `${hash}.fvid`);
 export const mp4Path = (folder: string, hash: string): string => join(folder, `${hash}.mp4`);
+
+/** The hashes that name files with this ending. */
+export function hashesIn(folder: string, ending: '.fvid' | '.mp4'): string[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(ending))
+    .map((name) => name.slice(0, -ending.length))
+    .filter(isHash);
+}
 
 export async function hashFile(path: string, options: { signal?: AbortSignal } = {}): Promise<string> {
   const hash = createHash('sha256');

@@ -3,6 +3,7 @@ import type { Clip, Credit, Shot } from '../fvid/footage.js';
 import type { FvidHeader, Origin, Recipe } from '../fvid/header.js';
 import { MOVING_OBJECT } from '../vision/finder.js';
 import { isLongEnough } from './recipe.js';
+import { isFvidPath } from './scan.js';
 
 /** What the index keeps of a .fvid, so that listing clips opens none. */
 export interface Summary {
@@ -42,7 +43,7 @@ export function clipsOf(
   source: { path: string; topic: string | null },
   edits: { atS: number; change: ClipEdit }[] = [],
 ): ClipDetails[] {
-  const isImported = /\.fvid$/i.test(source.path);
+  const isImported = isFvidPath(source.path);
   const lastResort = (isImported ? '' : basename(dirname(source.path))) || 'unsorted';
   return shots.map((shot) => {
     const [fromS, toS] = [shot.fromFrame / fps, shot.toFrame / fps];

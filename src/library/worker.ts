@@ -1,14 +1,13 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { setPriority } from 'node:os';
 import { loaderFlags } from '../files/loader-flags.js';
+import { lowerPriority } from '../files/priority.js';
 import type { FinderOptions } from '../vision/finder.js';
 import type { Conversion } from './convert.js';
 import type { LeadInRequest } from './lead-ins.js';
 
 /** A decoder that has reported nothing for this long is stuck. */
 const PATIENCE_MS = 10 * 60_000;
-const LOW_PRIORITY = 10;
 
 export interface Job {
   conversion: Conversion;
@@ -75,15 +74,7 @@ export class Worker {
     child.stderr?.setEncoding('utf8').resume();
     // A failure to start or to send is followed by `close`, which reports it.
     child.on('error', () => {}).on('exit', () => (this.child = null));
-    if (this.isLow) this.applyPriority(child);
+    if (this.isLow && child.pid) lowerPriority(child.pid);
     return child;
-  }
-
-  private applyPriority({ pid }: ChildProcess): void {
-    try {
-      if (pid) setPriority(pid, LOW_PRIORITY);
-    } catch {
-      // It already runs lower than that, or has just ended.
-    }
   }
 }

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { BlockPacker } from '../../src/fvid/block.js';
 import { packFvid } from '../../src/library/fvid-file.js';
 import { validateFvid } from '../../src/library/validate.js';
 import { scratchFolder } from '../support/folders.js';
@@ -39,7 +40,7 @@ function fvidOf(frames, change = {}) {
     },
     shots: [{ ...shot, labels: [], flashes: false, entries: [entry], ...change }],
   };
-  return packFvid(header, frames).bytes;
+  return packFvid(header, new BlockPacker().add(frames)).bytes;
 }
 
 function validate(bytes) {

@@ -5,9 +5,10 @@ import { beforeAll, expect, test } from 'vitest';
 import { locateHome } from '../../src/files/home.js';
 import { ingest } from '../../src/library/ingest.js';
 import { Library } from '../../src/library/library.js';
+import { joinExcerpts } from '../../src/media/join.js';
 import { foveaJson, runFovea } from '../support/cli.js';
 import { scratchFolder } from '../support/folders.js';
-import { flat, makeVideo, strobe } from '../support/videos.js';
+import { flat, makeVideo, strobe, tone } from '../support/videos.js';
 
 const originals = scratchFolder();
 const ingested = scratchFolder();
@@ -143,6 +144,25 @@ test('what cannot be played is skipped with its reason, and not tried again', as
   expect(listed()).toHaveLength(6);
 });
 
+test('a video that is cut short plays as far as it goes, and follows new settings like any other', async () => {
+  const [videos, home] = [scratchFolder(), locateHome(scratchFolder())];
+  const path = join(videos, 'a.mp4');
+  const whole = await makeVideo(join(scratchFolder(), 'a.mp4'), [{ frames: 150, seed: 1 }], {
+    sound: tone(0.1, 5),
+  });
+  await joinExcerpts(path, [{ path: whole, fps: 30, fromFrame: 0, toFrame: 150 }], {
+    width: 96,
+    height: 54,
+    fps: 30,
+  });
+  fs.truncateSync(path, Math.floor(fs.statSync(path).size / 2));
+  for (const fps of [30, 10]) {
+    const { clips, skipped } = await ingest([videos], { ...options(home), fps });
+    expect(skipped).toMatchObject([{ reason: expect.stringContaining('cut short') }]);
+    expect(clips[0].toFrame).toBeCloseTo(clips[0].durationS * fps);
+  }
+});
+
 test('a credit beside a video goes into its .fvid, and stays when that file is lost', async () => {
   const { run, videos } = await setUp();
   const credit = { title: 'Bär', author: 'An author', licence: 'CC0', licenceUrl: null, sourceUrl: null };
@@ -163,7 +183,8 @@ test('a long video plays from lead-ins, which its own clips then replace', async
       { frames: 200, seed: 1 },
       { frames: 250, seed: 2 },
     ],
-    { fps: 5 },
+    // A narrow picture is quick to measure.
+    { fps: 5, width: 24 },
   );
   const calls = [];
   const onClips = (added, removedIds) => calls.push({ added, removedIds });

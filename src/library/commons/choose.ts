@@ -1,6 +1,6 @@
 // Whether a file on Commons may be used, how to credit it, and which of its versions to download.
 import { parse } from 'node-html-parser';
-import { oneLine } from '../../fvid/credit.js';
+import { creditText } from '../../fvid/credit.js';
 import type { Credit } from '../../fvid/footage.js';
 import type { CommonsPage, VideoInfo } from './search.js';
 
@@ -54,7 +54,7 @@ export function chooseDownload({ title, videoinfo }: CommonsPage, limits: Limits
 }
 
 export function plainTitle(title: string): string {
-  return oneLine(title.replace(/^File:|\.\w+$/g, ''));
+  return creditText(title.replace(/^File:|\.\w+$/g, ''));
 }
 
 /** The tallest that is not too tall, or else the least tall; of equals, the smallest file. */
@@ -91,7 +91,7 @@ function plainText(html: string): string {
     const isShown = element.hasAttribute('style') && !/display:\s*none/.test(element.getAttribute('style')!);
     if (!isShown) element.remove();
   }
-  return oneLine(root.structuredText);
+  return creditText(root.structuredText);
 }
 
 function webAddress(text: string): string | null {
