@@ -6,7 +6,7 @@ import type { StationState } from '../station/state.js';
 import { MAIN_STATION, parseStationSpec, type StationSpec } from '../station/station-spec.js';
 import { addCommand, type CommonOptions, parsePort, printResult, tell } from './command.js';
 import { addFootageOptions } from './ingest.js';
-import { addEngineOptions, addTrackerOption, asArgument } from './station-options.js';
+import { addEngineOptions, addTrackerOption, asArgument, checkNames } from './station-options.js';
 
 const USUAL_PORT = 4680;
 
@@ -52,11 +52,13 @@ export function register(program: Command): void {
 
 async function run(folder: string | undefined, flags: PlayFlags): Promise<void> {
   const stopped = askedToStop();
+  const home = locateHome(flags.home);
+  await checkNames(flags, home);
   const { play } = await import('../server/play.js');
   const playing = await play({
     ...flags,
     folder,
-    home: locateHome(flags.home),
+    home,
     stations: flags.station,
     study: flags.study === 'none' ? null : flags.study,
     onState: narrator(),

@@ -1,7 +1,8 @@
 import type { Erasure } from '../server/messages.js';
+import { counted } from '../text/counted.js';
 import { api, tell } from './api.js';
 import { make } from './dom.js';
-import { count, dateAndTime } from './words.js';
+import { dateAndTime } from './words.js';
 
 /** Says what an erasure would remove, asks, and then says what it could not reach. Resolves when it is closed. */
 export async function askToErase(who: string): Promise<void> {
@@ -39,17 +40,17 @@ export async function askToErase(who: string): Promise<void> {
 }
 
 function describe(erasure: Erasure, opening: string): HTMLElement[] {
-  const counted = (items: unknown[], noun: string, rest = ''): string[] =>
-    items.length > 0 ? [count(items.length, noun) + rest] : [];
+  const line = (items: unknown[], noun: string, rest = ''): string[] =>
+    items.length > 0 ? [counted(items.length, noun) + rest] : [];
   const list = (heading: string, lines: string[]): HTMLElement[] =>
     lines.length > 0
-      ? [make('p', {}, heading), make('ul', {}, ...lines.map((line) => make('li', {}, line)))]
+      ? [make('p', {}, heading), make('ul', {}, ...lines.map((text) => make('li', {}, text)))]
       : [];
   return [
     ...list(opening, [
-      ...counted(erasure.sessions, 'session'),
-      ...counted(erasure.profiles, 'profile'),
-      ...(erasure.captions > 0 ? [count(erasure.captions, 'caption')] : []),
+      ...line(erasure.sessions, 'session'),
+      ...line(erasure.profiles, 'profile'),
+      ...(erasure.captions > 0 ? [counted(erasure.captions, 'caption')] : []),
       ...erasure.models.map((path) => `the model ${path}, which was trained on them`),
     ]),
     ...list(
@@ -57,9 +58,9 @@ function describe(erasure: Erasure, opening: string): HTMLElement[] {
       erasure.exports.map(({ at, where }) => `${where} (${dateAndTime(at)})`),
     ),
     ...list('Kept:', [
-      ...counted(erasure.otherSessions, 'other session', ' of the same participant'),
-      ...counted(erasure.yokedSessions, 'yoked session', ' of other people, with the same sequence of clips'),
-      ...counted(erasure.unreadable, 'damaged file', ' whose owner cannot be told'),
+      ...line(erasure.otherSessions, 'other session', ' of the same participant'),
+      ...line(erasure.yokedSessions, 'yoked session', ' of other people, with the same sequence of clips'),
+      ...line(erasure.unreadable, 'damaged file', ' whose owner cannot be told'),
     ]),
   ];
 }

@@ -1,8 +1,5 @@
 import type { SessionCaptions } from '../server/messages.js';
-
-export function count(number: number, noun: string): string {
-  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
-}
+import { counted } from '../text/counted.js';
 
 export function dotted(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
@@ -29,5 +26,5 @@ export function captionProgress({ done, planned, queued, running }: SessionCapti
   if (running) return `Captioning: ${done} of ${planned}`;
   if (queued) return 'Waiting to start';
   if (done === 0) return 'None yet. A model can describe what was looked at in each clip.';
-  return done < planned! ? `${done} of ${planned} done` : count(done, 'moment');
+  return done < planned! ? `${done} of ${planned} done` : counted(done, 'moment');
 }

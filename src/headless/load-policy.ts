@@ -41,7 +41,7 @@ export async function loadPolicy(text: string, home: Home): Promise<LoadedPolicy
 
 async function yokedSequence(sessionId: string, home: Home): Promise<SequenceItem[]> {
   if (!sessionId)
-    throw new Error('Name the session to follow, as in yoked:<session id>. `fovea sessions` lists them.');
+    throw new Error('Name the session to follow, as in yoked:<session id>. "fovea sessions" lists them.');
   const { sessionCuts } = await import('../recordings/session-steps.js');
   const played = playedSequence(sessionCuts(sessionId, home));
   if (played.length === 0) throw new Error(`The session ${sessionId} played nothing to follow.`);

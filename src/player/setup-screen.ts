@@ -15,10 +15,16 @@ export class SetupScreen {
   ) {
     byId('setup-next').onclick = () =>
       this.form.hidden ? act({ name: 'setup-next' }) : this.sendScreenSize();
-    byId('setup-skip').onclick = () => act({ name: 'setup-skip' });
+    for (const name of ['setup-skip', 'setup-calibrate', 'setup-quit'] as const)
+      byId(name).onclick = () => act({ name });
     byId('setup-resize').onclick = () => act({ name: 'setup-screen' });
-    byId('setup-quit').onclick = () => act({ name: 'setup-quit' });
-    bindKeys({ enter: 'setup-next', s: 'setup-skip', c: 'setup-resize', q: 'setup-quit' });
+    bindKeys({
+      enter: 'setup-next',
+      s: 'setup-skip',
+      a: 'setup-calibrate',
+      c: 'setup-resize',
+      q: 'setup-quit',
+    });
   }
 
   render(state: ViewerState | null): void {
@@ -30,17 +36,16 @@ export class SetupScreen {
     // The keys still work while the card makes way for a stimulus.
     byId('setup').style.visibility = setup.target || setup.flat !== null ? 'hidden' : '';
     say('setup-title', setup.title);
+    const waitsForOperator = setup.step === 'screen' && !state.isOperatorHere;
     say(
       'setup-instruction',
-      setup.step === 'screen' && !state.isOperatorHere
-        ? 'The operator enters this on the dashboard.'
-        : setup.instruction,
+      waitsForOperator ? 'The operator enters this on the dashboard.' : setup.instruction,
     );
     say('setup-result', setup.result && describe(setup.result));
     byId('setup-result').className = setup.status;
     say('setup-next-label', setup.nextLabel);
-    const waitsForOperator = setup.step === 'screen' && !state.isOperatorHere;
     byId('setup-next').hidden = setup.status === 'running' || waitsForOperator;
+    byId('setup-calibrate').hidden = !setup.offersCalibration;
     byId('setup-skip').hidden = setup.step === null;
     byId('setup-quit').hidden = setup.step === null || !state.isOperatorHere;
     byId('setup-resize').hidden =

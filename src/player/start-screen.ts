@@ -11,6 +11,12 @@ export class StartScreen {
 
   constructor(onAgreed: (consent: Consent) => void) {
     Object.assign(this.participant, { pattern: PARTICIPANT_PATTERN, title: PARTICIPANT_RULE });
+    // Browsers send a form on Enter in a text field, but not in a menu.
+    this.group.onkeydown = (event) => {
+      if (event.key !== 'Enter' || !this.group.value) return;
+      event.preventDefault();
+      byId('agree').click();
+    };
     byId('start-form').addEventListener('submit', (event) => {
       event.preventDefault();
       const button = event.submitter?.id;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { refuseToOverwrite } from '../files/atomic.js';
 import { type CsvCell, writeCsv } from '../files/csv-writer.js';
+import { refuseToOverwrite } from '../files/overwrite.js';
 import type { ClassifierName } from '../gaze/classifiers.js';
 import { IdtDetector, type IdtFixation, type IdtOptions } from '../gaze/idt.js';
 import { type Labelled, Labeller } from '../gaze/labeller.js';
@@ -30,7 +30,7 @@ export async function writeEvents(file: GazeFile, options: EventOptions): Promis
   const { out, fixations } = options;
   if (out && fixations && resolve(out) === resolve(fixations))
     throw new Error('The labels and the fixations need a file each.');
-  for (const path of [out, fixations]) if (path) await refuseToOverwrite(path, file.files);
+  for (const path of [out, fixations]) if (path) refuseToOverwrite(path, file.files);
   const labels = Object.fromEntries(MOVEMENTS.map((label) => [label, 0])) as Record<Movement, number>;
   const counts: EventCounts = { samples: 0, labels, fixations: fixations ? 0 : null };
   const layout = await layoutOf(file);

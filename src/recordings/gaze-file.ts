@@ -11,7 +11,7 @@ export type { GazeFileOptions };
 /** Opens a gaze table, a Pupil recording folder, a Pupil Player export, or one file of the last two. */
 export async function openGazeFile(path: string, options: GazeFileOptions = {}): Promise<GazeFile> {
   const found = await stat(path).catch((cause: NodeJS.ErrnoException) => {
-    throw cause.code === 'ENOENT' ? new Error(`There is no file or folder at ${path}.`, { cause }) : cause;
+    throw cause.code === 'ENOENT' ? new Error(`There is no file or folder ${path}.`, { cause }) : cause;
   });
   if (found.isDirectory() || isBinaryRecordingFile(path)) return openPupilRecording(path, options);
   if (!found.isFile())

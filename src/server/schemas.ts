@@ -37,10 +37,17 @@ export const reportSchema: z.ZodType<PlayerReport> = z.discriminatedUnion('type'
 ]);
 
 export const stationActionSchema: z.ZodType<StationAction> = z.discriminatedUnion('name', [
+  z.object({ name: z.enum(['pause', 'resume', 'end', 'hand-back']) }),
   z.object({
-    name: z.enum(['pause', 'resume', 'end', 'hand-back']),
+    name: z.enum([
+      'setup-begin',
+      'setup-next',
+      'setup-skip',
+      'setup-quit',
+      'setup-screen',
+      'setup-calibrate',
+    ]),
   }),
-  z.object({ name: z.enum(['setup-begin', 'setup-next', 'setup-skip', 'setup-quit', 'setup-screen']) }),
   z.object({ name: z.literal('screen'), size: screenSizeSchema }),
   z.object({ name: z.literal('surface'), surface: z.string().min(1).max(200) }),
 ]);

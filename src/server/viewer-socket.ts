@@ -74,7 +74,7 @@ export function serveViewers(
 function isViewersOwn(action: string, { setup }: StationState): boolean {
   return (
     ['pause', 'resume', 'end'].includes(action) ||
-    (setup !== null && ['setup-next', 'setup-skip'].includes(action))
+    (setup !== null && ['setup-next', 'setup-skip', 'setup-calibrate'].includes(action))
   );
 }
 

@@ -79,10 +79,10 @@ function disclosure({ eyes, desk, recordCapture, programme: { study } }: Station
     desk && recordCapture
       ? ', while Pupil Capture records its eye and scene cameras'
       : ', but no camera picture';
-  const stored = `stores those measurements${study?.asksQuestions ? ', your ratings' : ''} and the clips shown on this computer${video}`;
+  const stored = `stores on this computer those measurements${study?.asksQuestions ? ', your ratings' : ''} and which clips were shown${video}`;
   const orPointer = eyes.own.yields ? ', or by where you point once you move the pointer' : '';
   if (!study) return `Fovea chooses each clip by ${eyes.own.measures}${orPointer}, and ${stored}.`;
-  const adapts = study.mode === 'stream' ? ', may choose clips by it,' : '';
+  const adapts = study.mode === 'stream' ? ', may choose clips accordingly,' : '';
   return `For this study, Fovea measures ${eyes.own.measures}${adapts} and ${stored}.`;
 }
 

@@ -102,6 +102,8 @@ export interface SetupState {
   status: 'ready' | 'running' | 'passed' | 'failed';
   /** What `setup-next` will do. */
   nextLabel: string;
+  /** Whether `setup-calibrate` is on offer. */
+  offersCalibration: boolean;
   result: CheckResult | null;
   /** Where the viewer should look. */
   target: Point | null;
@@ -140,7 +142,7 @@ export type PlayerReport =
 /** What the viewer's keys and the dashboard's buttons can both ask for. */
 export type StationAction =
   | { name: 'pause' | 'resume' | 'end' | 'hand-back' }
-  | { name: 'setup-begin' | 'setup-next' | 'setup-skip' | 'setup-quit' | 'setup-screen' }
+  | { name: 'setup-begin' | 'setup-next' | 'setup-skip' | 'setup-quit' | 'setup-screen' | 'setup-calibrate' }
   | { name: 'screen'; size: ScreenSize }
   | { name: 'surface'; surface: string };
 

@@ -113,6 +113,8 @@ export class TrackerDesk {
         return this.guide?.quit();
       case 'setup-screen':
         return this.guide?.askScreenSize();
+      case 'setup-calibrate':
+        return this.guide?.calibrateAgain();
       case 'screen':
         this.save({ screen: action.size });
         this.fitPicture(this.pictureShare);

@@ -86,7 +86,7 @@ export async function readTrainingData(
   const sources: { path: string; named: string }[] = [];
   for (const named of references) {
     const start = namesSession(named) ? findSession(named, home) : named;
-    if (!existsSync(start)) throw new Error(`There is no file or folder at ${named}.`);
+    if (!existsSync(start)) throw new Error(`There is no file or folder ${named}.`);
     for await (const path of recordingsIn(start, seen)) sources.push({ path, named: start });
   }
   const orderOf = (path: string): number => publishedFile(path)?.order ?? 0;

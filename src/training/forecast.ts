@@ -1,6 +1,6 @@
-import { refuseToOverwrite } from '../files/atomic.js';
 import { type CsvCell, writeCsv } from '../files/csv-writer.js';
 import type { Home } from '../files/home.js';
+import { refuseToOverwrite } from '../files/overwrite.js';
 import type { PupilUnit } from '../gaze/sample.js';
 import { Audience } from '../lstm/audience.js';
 import { type ForecastOptions, forecastViewings } from '../lstm/forecast-viewings.js';
@@ -46,14 +46,14 @@ export async function writeForecasts(
     [options.earlier, options.audience].map(async (references) => {
       if (!references) return [];
       const data = await readTrainingData(references, home, options);
-      await refuseToOverwrite(options.out, data.files);
+      refuseToOverwrite(options.out, data.files);
       sessions.push(...data.sessions);
       warnings.push(...data.warnings, ...data.skipped.map(({ reason }) => `Skipped: ${reason}`));
       // This recording, or a copy of it, would give away its own future.
       return data.viewings.filter((other) => !viewings.some((own) => isCopy(own, other)));
     }),
   );
-  await refuseToOverwrite(options.out, files);
+  refuseToOverwrite(options.out, files);
   const audience = new Audience(others!.filter((other) => other.viewer !== viewer));
   const present = {
     fixations: viewings.some(({ fixations }) => fixations.size > 0),

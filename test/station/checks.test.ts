@@ -1,4 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { BRIGHTNESS_SEQUENCE } from '../../src/interest/brightness-sequence.js';
+import { loadViewer } from '../../src/simulation/viewers.js';
+import { Watcher } from '../../src/simulation/watcher.js';
+import { SetupGuide } from '../../src/station/setup/guide.js';
 import { ACCURACY_TARGETS, checkAccuracy } from '../../src/station/setup/accuracy.js';
 import { checkLightResponse } from '../../src/station/setup/steps.js';
 import { qualityAlarms } from '../../src/station/setup/tracker-checks.js';
@@ -48,6 +52,24 @@ test.each([
   },
 );
 
+test('a pupil that sees the greys passes, and the unrest of one that does not seldom does', async () => {
+  const makeViewer = await loadViewer('one-favourite');
+  const passes = (seen) =>
+    Array.from({ length: 100 }, (_, seed) => {
+      const watcher = new Watcher(makeViewer({ seed, topics: ['tiger'] }));
+      let endS = 0;
+      const settled = BRIGHTNESS_SEQUENCE.map(({ luminance, durationS }) => ({
+        luminance,
+        samples: watcher
+          .watch(endS, (endS += durationS), { luminance: seen(luminance) })
+          .filter(({ timeS }) => timeS > endS - 1),
+      }));
+      return checkLightResponse(settled, { mean: -0.8, sd: 0.1 }, 'mm');
+    }).filter(({ outcome }) => outcome === 'passed').length;
+  expect(passes((luminance) => luminance)).toBeGreaterThan(94);
+  expect(passes(() => 0.15)).toBeLessThan(16);
+});
+
 test('an alarm names the poor eye, and a headset with one eye raises none', () => {
   expect(qualityAlarms({ rightEye: 0.9, leftEye: 0.3, gaze: 0.9 }, true)).toEqual([
     expect.stringMatching(/^The left eye is lost/),
@@ -91,4 +113,17 @@ test.each([
 
 test.each(['a', '../x=pointer', 'a=b:99999', 'a=', 'a=b/c'])('the station "%s" is refused', (text) => {
   expect(() => parseStationSpec(text)).toThrow(/host:port/);
+});
+
+test('a failed accuracy check, and nothing else, leads back to the calibration', async () => {
+  const guide = new SetupGuide({ screen: () => null, onChange() {}, onResult() {}, onDone() {} });
+  guide.start();
+  guide.calibrateAgain();
+  expect(guide.state().step).toBe('screen');
+  while (guide.state().step !== 'accuracy') guide.skip();
+  // It has no tracker, so the check fails at its first dot.
+  guide.next();
+  await vi.waitFor(() => expect(guide.state().offersCalibration).toBe(true), 60_000);
+  guide.calibrateAgain();
+  expect(guide.state()).toMatchObject({ step: 'calibration', status: 'ready', offersCalibration: false });
 });

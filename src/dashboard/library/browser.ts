@@ -1,8 +1,9 @@
 import { rollup } from 'd3-array';
 import type { LibraryClip } from '../../server/messages.js';
+import { counted } from '../../text/counted.js';
 import { fill, find, make } from '../dom.js';
 import { fillRows } from '../rows.js';
-import { count, dotted, matcher } from '../words.js';
+import { dotted, matcher } from '../words.js';
 import { clipButton, type EditClips, nameOf, stateOf } from './clip.js';
 
 const PAGE = 60;
@@ -80,7 +81,7 @@ export class Browser {
     );
     const { clips, found } = this;
     find('found').textContent = dotted(
-      (found.length < clips.length ? `${found.length} of ` : '') + count(clips.length, 'clip'),
+      (found.length < clips.length ? `${found.length} of ` : '') + counted(clips.length, 'clip'),
       clips.some(({ isDemo }) => isDemo) && 'the demo plays until you add your own',
     );
     find('no-clips').textContent =
@@ -111,6 +112,6 @@ export class Browser {
     this.ticked = new Set(ids);
     for (const box of find('cards').querySelectorAll('input')) box.checked = this.ticked.has(box.value);
     find('ticked').hidden = ids.length === 0;
-    find('ticked-count').textContent = `${count(this.ticked.size, 'clip')} ticked`;
+    find('ticked-count').textContent = `${counted(this.ticked.size, 'clip')} ticked`;
   }
 }

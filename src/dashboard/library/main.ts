@@ -1,7 +1,7 @@
 import type { LibraryClip, LibraryStatus } from '../../server/messages.js';
+import { counted } from '../../text/counted.js';
 import { api, attempt, poll, tell } from '../api.js';
 import { addNav } from '../nav.js';
-import { count } from '../words.js';
 import { Browser } from './browser.js';
 import type { EditClips } from './clip.js';
 import { Detail } from './detail.js';
@@ -16,7 +16,7 @@ const edit: EditClips = (ids, change) =>
   attempt(
     api('library/edit', { ids, change })
       .then(loadClips)
-      .then(() => tell(`Changed ${count(ids.length, 'clip')}.`)),
+      .then(() => tell(`Changed ${counted(ids.length, 'clip')}.`)),
   );
 const browser = new Browser(open, edit);
 const detail = new Detail(open, edit);

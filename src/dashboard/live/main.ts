@@ -1,9 +1,10 @@
 import { io, type Socket } from 'socket.io-client';
 import type { FromOperator, StationState, ToOperator } from '../../server/messages.js';
+import { counted } from '../../text/counted.js';
 import { ActivityPanel } from '../activity-panel.js';
 import { type Act, fill, find, make } from '../dom.js';
 import { addNav } from '../nav.js';
-import { count, dotted } from '../words.js';
+import { dotted } from '../words.js';
 import { showInterest } from './interest-panel.js';
 import { PicturePanel } from './picture-panel.js';
 import { PupilChart } from './pupil-chart.js';
@@ -37,7 +38,7 @@ function render(state: StationState): void {
   find('study').textContent = study && `Study: ${study.name}`;
   find('session').textContent = describeSession(state);
   find('library').textContent = dotted(
-    count(library.clipCount, library.isDemo ? 'demo clip' : 'clip'),
+    counted(library.clipCount, library.isDemo ? 'demo clip' : 'clip'),
     library.busyWith,
   );
   showAlarms([

@@ -12,7 +12,7 @@ export class TrackerPanel {
 
   constructor(act: Act) {
     this.surface.onchange = () => act({ name: 'surface', surface: this.surface.value });
-    for (const name of ['setup-next', 'setup-skip', 'setup-quit'] as const)
+    for (const name of ['setup-next', 'setup-calibrate', 'setup-skip', 'setup-quit'] as const)
       find(name).onclick = () => act({ name });
     const form = find<HTMLFormElement>('setup-screen');
     form.onsubmit = (event) => {
@@ -39,7 +39,9 @@ export class TrackerPanel {
     fill('surface', surfaces, (name) =>
       make('option', { value: name, disabled: !name }, name || 'Choose one'),
     );
-    fill('checks', session?.checks ?? [], ({ outcome, detail, fix }) =>
+    // Once the stream plays, what passed would only push the queue out of sight.
+    const checks = (session?.checks ?? []).filter(({ outcome }) => setup || outcome !== 'passed');
+    fill('checks', checks, ({ outcome, detail, fix }) =>
       make('li', { className: outcome }, `${detail} ${fix ?? ''}`),
     );
     this.renderSetup(setup);
@@ -61,6 +63,7 @@ export class TrackerPanel {
     find('setup-screen').hidden = setup.step !== 'screen';
     find('setup-next').hidden = setup.step === 'screen' || setup.status === 'running';
     find('setup-next').textContent = setup.nextLabel;
+    find('setup-calibrate').hidden = !setup.offersCalibration;
     find('setup-skip').hidden = find('setup-quit').hidden = setup.step === null;
   }
 }

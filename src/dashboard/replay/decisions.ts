@@ -1,9 +1,10 @@
 import type { Rescored, Rescoring, ShownCut } from '../../server/messages.js';
+import { counted } from '../../text/counted.js';
 import { percent } from '../../text/numbers.js';
 import { api, attempt } from '../api.js';
 import { find, make } from '../dom.js';
 import { addModelOptions } from '../model-options.js';
-import { count, dotted } from '../words.js';
+import { dotted } from '../words.js';
 import type { Showing, Story } from './story.js';
 import { painted } from './strips.js';
 import { TimedList } from './timed-list.js';
@@ -115,7 +116,7 @@ export class Decisions {
     const sameTopic = verdicts.filter(
       ({ segmentIndex, replayed }) => replayed?.topic === topics.get(segmentIndex),
     ).length;
-    const all = count(verdicts.length, 'decision');
+    const all = counted(verdicts.length, 'decision');
     const line = rescored
       ? `Under ${under}: the same clip in ${same} of ${all}, and the same topic in ${sameTopic}. Each is judged on what was really shown before it.`
       : `Run again as recorded, ${same} of ${all} came out the same.`;

@@ -1,7 +1,8 @@
 import type { CaptionQueueState, SessionCaptions } from '../../server/messages.js';
+import { counted } from '../../text/counted.js';
 import { api, attempt } from '../api.js';
 import { fill, find, make } from '../dom.js';
-import { captionProgress, count, dotted } from '../words.js';
+import { captionProgress, dotted } from '../words.js';
 
 /** The buttons that have sessions captioned. Gives a function that brings the line about that work up to date. */
 export function addCaptioning(ticked: () => string[]): () => Promise<void> {
@@ -16,7 +17,7 @@ export function addCaptioning(ticked: () => string[]): () => Promise<void> {
     const first = await api<SessionCaptions>(`sessions/${queued[0]}/captions`);
     find('captioning-status').textContent = dotted(
       `Session ${queued[0]}: ${captionProgress(first)}`,
-      queued.length > 1 && `${count(queued.length - 1, 'more session')} waiting`,
+      queued.length > 1 && `${counted(queued.length - 1, 'more session')} waiting`,
     );
   }
   const send = (what: string, sessions: string[]): void =>

@@ -1,10 +1,11 @@
 import type { SessionListing, SessionRow } from '../../server/messages.js';
+import { counted } from '../../text/counted.js';
 import { api, poll } from '../api.js';
 import { fill, find, make } from '../dom.js';
 import { addNav } from '../nav.js';
 import { outputControls } from '../outputs.js';
 import { eraseButton, sessionCells, sessionHeadings, stateOf } from '../session-table.js';
-import { count, matcher } from '../words.js';
+import { matcher } from '../words.js';
 import { fillRows } from '../rows.js';
 import { addCaptioning } from './captioning.js';
 import { addMomentSearch } from './moment-search.js';
@@ -54,7 +55,7 @@ function render(): void {
     );
   });
   find('found').textContent =
-    (found.length < sessions.length ? `${found.length} of ` : '') + count(sessions.length, 'session');
+    (found.length < sessions.length ? `${found.length} of ` : '') + counted(sessions.length, 'session');
   find('no-sessions').textContent =
     found.length > 0
       ? ''
@@ -80,7 +81,7 @@ function tick(ids: string[]): void {
   find<HTMLFieldSetElement>('outputs').disabled = ticked.size === 0;
   find('ticked-count').textContent =
     ticked.size > 0
-      ? `${count(ticked.size, 'session')} ticked`
+      ? `${counted(ticked.size, 'session')} ticked`
       : 'Tick sessions for captions, a report or an export.';
 }
 

@@ -1,9 +1,10 @@
 import type { SearchHit } from '../../server/messages.js';
+import { counted } from '../../text/counted.js';
 import { clock } from '../../text/numbers.js';
 import { api } from '../api.js';
 import { find, make } from '../dom.js';
 import { thumbnail } from '../thumbnail.js';
-import { count, dotted } from '../words.js';
+import { dotted } from '../words.js';
 
 /** The box that finds what viewers saw. Gives a function that takes away the hits of sessions that have gone. */
 export function addMomentSearch(): (sessionIds: string[]) => void {
@@ -26,7 +27,7 @@ export function addMomentSearch(): (sessionIds: string[]) => void {
     status.textContent = 'Searching…';
     try {
       const found = await api<SearchHit[]>('search', { text }, signal);
-      show(found, `${count(found.length, 'moment')}, the nearest in meaning first`);
+      show(found, `${counted(found.length, 'moment')}, the nearest in meaning first`);
     } catch (error) {
       if (!signal.aborted) show([], (error as Error).message);
     }
@@ -41,7 +42,7 @@ export function addMomentSearch(): (sessionIds: string[]) => void {
   if (box.value) void search();
   return (sessionIds) => {
     const left = hits.filter(({ session }) => sessionIds.includes(session));
-    if (left.length < hits.length) show(left, count(left.length, 'moment'));
+    if (left.length < hits.length) show(left, counted(left.length, 'moment'));
   };
 }
 

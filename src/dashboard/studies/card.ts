@@ -1,10 +1,11 @@
 import type { StationRow, StudyRow } from '../../server/messages.js';
+import { counted } from '../../text/counted.js';
 import { attempt } from '../api.js';
 import { make } from '../dom.js';
 import { outputControls } from '../outputs.js';
 import { fillRows } from '../rows.js';
 import { sessionCells, sessionHeadings } from '../session-table.js';
-import { count, dotted } from '../words.js';
+import { dotted } from '../words.js';
 import { countedSessions, progressTable } from './progress.js';
 
 /** One study in the list: its design, its progress and what can be done with it. */
@@ -60,7 +61,7 @@ export class StudyCard {
     this.runButton.onclick = () => attempt(isRunning ? this.run(null, running) : this.run(study.id));
     this.outputs.disabled = this.sessionsTitle.parentElement!.hidden = study.sessions.length === 0;
     this.progress.replaceChildren(progressTable(study));
-    this.sessionsTitle.textContent = count(study.sessions.length, 'session');
+    this.sessionsTitle.textContent = counted(study.sessions.length, 'session');
     fillRows(this.sessions, study.sessions, (session) =>
       make('tr', {}, ...sessionCells(session, this.reload)),
     );
@@ -74,9 +75,9 @@ export class StudyCard {
 function summaryOf({ mode, clipCount, minutes, questions }: StudyRow): string {
   const what =
     mode === 'stream'
-      ? `A stream of ${count(minutes, 'minute')} from ${count(clipCount, 'clip')}`
-      : `A comparison of ${count(clipCount, 'video')}`;
-  return dotted(what, count(questions.length, 'question'));
+      ? `A stream of ${counted(minutes, 'minute')} from ${counted(clipCount, 'clip')}`
+      : `A comparison of ${counted(clipCount, 'video')}`;
+  return dotted(what, counted(questions.length, 'question'));
 }
 
 function design({ id, clips, clipCount, questions, model, seed }: StudyRow): HTMLElement {

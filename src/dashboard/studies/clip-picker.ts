@@ -1,9 +1,10 @@
 import { groups } from 'd3-array';
 import type { LibraryClip } from '../../server/messages.js';
+import { counted } from '../../text/counted.js';
 import { api } from '../api.js';
 import { find, make } from '../dom.js';
 import { middleFrame, thumbnail } from '../thumbnail.js';
-import { count, dotted, matcher } from '../words.js';
+import { dotted, matcher } from '../words.js';
 
 const MOST_LISTED = 200;
 
@@ -95,6 +96,6 @@ export class ClipPicker {
 
   private showCount(): void {
     find('chosen-count').textContent =
-      `${this.ids.size} of ${count(this.choices().length, this.isOfVideos ? 'video' : 'clip')} chosen`;
+      `${this.ids.size} of ${counted(this.choices().length, this.isOfVideos ? 'video' : 'clip')} chosen`;
   }
 }

@@ -34,6 +34,7 @@ export class SetupGuide {
       step,
       status,
       result,
+      offersCalibration: step === 'accuracy' && status === 'failed',
       target: null,
       flat: null,
       ...this.stimulus,
@@ -67,6 +68,10 @@ export class SetupGuide {
 
   askScreenSize(): void {
     this.enter('screen');
+  }
+
+  calibrateAgain(): void {
+    if (this.state().offersCalibration) this.enter('calibration');
   }
 
   screenSizeGiven({ widthCm, distanceCm }: ScreenSize): void {

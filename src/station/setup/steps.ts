@@ -121,25 +121,27 @@ async function measureLightResponse({
   return checkLightResponse(settled, lightSlope(), tracker.info.pupilUnit);
 }
 
-/** The fitted slope starts from a population's, so the pupil itself is asked whether it answered. */
+/**
+ * The fitted slope starts from a population's, so the pupil itself is asked whether it answered. It must do so each
+ * time, since its own unrest often passes for an answer on average.
+ */
 export function checkLightResponse(
   settled: readonly { luminance: number; samples: EyeSample[] }[],
   slope: Estimate | null,
   unit: StreamInfo['pupilUnit'],
 ): CheckResult {
   const levels = settled.map(({ luminance }) => luminance);
-  const diametersAt = (level: number, eye: number): number[] =>
-    settled
-      .filter(({ luminance }) => luminance === level)
-      .flatMap(({ samples }) => samples)
-      .flatMap((sample) =>
-        sample.kind === 'pupil' && sample.eye === eye && isPlausiblePupil(sample, unit)
-          ? [sample.diameter]
-          : [],
-      );
+  const mediansAt = (level: number, eye: number): number[] =>
+    settled.flatMap(({ luminance, samples }) => {
+      const diameters = samples
+        .filter((sample) => sample.kind === 'pupil')
+        .filter((sample) => sample.eye === eye && isPlausiblePupil(sample, unit))
+        .map(({ diameter }) => diameter);
+      return luminance === level && diameters.length > 0 ? [median(diameters)] : [];
+    });
   const ratios = [0, 1].flatMap((eye) => {
-    const [dark, bright] = [diametersAt(Math.min(...levels), eye), diametersAt(Math.max(...levels), eye)];
-    return dark.length > 0 && bright.length > 0 ? [median(dark) / median(bright)] : [];
+    const [dark, bright] = [mediansAt(Math.min(...levels), eye), mediansAt(Math.max(...levels), eye)];
+    return dark.length > 0 && bright.length > 0 ? [Math.min(...dark) / Math.max(...bright)] : [];
   });
   if (ratios.length === 0 || !slope)
     return failed('The pupil was not measured.', 'Check the eye cameras, then try again.');

@@ -1,6 +1,7 @@
 // The checks that need no screen. The guided set-up and `fovea doctor` share them.
 import { isPlausiblePupil } from '../../gaze/pupil-cleaner.js';
 import type { SignalQuality } from '../../gaze/step.js';
+import { percent } from '../../text/numbers.js';
 import type { TrackerSource } from '../sources/tracker.js';
 import type { CheckResult } from '../state.js';
 import { failed, passed } from './result.js';
@@ -30,22 +31,15 @@ export async function checkEyes(tracker: TrackerSource, signal?: AbortSignal): P
 
   const eyes = EYE_NAMES.flatMap((name, eye) => {
     const own = pupils.filter((sample) => sample.eye === eye);
+    const clear = own.filter((sample) => isPlausiblePupil(sample, tracker.info.pupilUnit));
     return own.length > 0
-      ? [
-          {
-            name,
-            share:
-              own.filter((sample) => isPlausiblePupil(sample, tracker.info.pupilUnit)).length / own.length,
-            rateHz: own.length / EYES_WATCHED_S,
-          },
-        ]
+      ? [{ name, share: clear.length / own.length, rateHz: own.length / EYES_WATCHED_S }]
       : [];
   });
   const shares = eyes.map(
-    ({ name, share, rateHz }) =>
-      `the ${name} in ${Math.round(100 * share)}% of frames (${Math.round(rateHz)} Hz)`,
+    ({ name, share, rateHz }) => `${percent(share)} of the ${name}'s frames (${Math.round(rateHz)} Hz)`,
   );
-  const detail = `The pupil is found with confidence in ${shares.join(', and ')}.`;
+  const detail = `The pupil is clear in ${shares.join(', and ')}.`;
   const poor = eyes.filter(({ share }) => share < GOOD_SHARE).map(({ name }) => name);
   if (poor.length === 0) return passed(detail);
   return failed(

@@ -14,6 +14,8 @@ export function outline(home: Home, id: string): SessionOutline {
       cuts: cuts.map((cut) => ({ ...cut, shownS: firstShownS(session, cut) })),
       notes: session
         .notes()
+        // Each step of the set-up has a note of its own.
+        .filter((note) => note.kind !== 'control' || !['setup-next', 'setup-skip'].includes(note.name))
         .map((note) => ({ timeS: note.timeS, kind: note.kind, text: inWords(note, titles) })),
       streams: session.streams(),
     };

@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Home } from '../../../files/home.js';
 import { Catalogue } from '../../../library/catalogue.js';
+import { counted } from '../../../text/counted.js';
 import type { Upload } from '../../messages.js';
 
 interface IngestedFile {
@@ -46,7 +47,7 @@ function settle(catalogue: Catalogue, { path, topic, problem }: IngestedFile): O
   if (topic && topic !== basename(dirname(path))) catalogue.edit(clips, { topic });
   const flashing = clips.filter(({ flashes }) => flashes).length;
   const parts = [
-    `${clips.length} ${clips.length === 1 ? 'clip' : 'clips'}`,
+    counted(clips.length, 'clip'),
     flashing > 0 && `${flashing} held back for flashing`,
     own[0]!.problem,
   ];
