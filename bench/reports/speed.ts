@@ -1,26 +1,23 @@
-// Times `fovea report` and `fovea export` on a study of 100 ten-minute sessions. See docs/reports.md.
-import { spawnSync } from 'node:child_process';
-import { linkSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+// Times `fovea report` on a study of 100 ten-minute sessions. See docs/reports.md.
+import { linkSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { openForecaster } from '../../src/lstm/forecaster.js';
 import { sessionPath } from '../../src/session/catalogue.js';
 import { listSessions } from '../../src/session/summaries.js';
 import { QUESTION, recordSession, saveStudy } from '../../test/support/studies.js';
+import { timedFovea } from '../support.js';
 import { prepareStage } from './stage.js';
 
 /** Each recorded session stands ten times, under other ids. Nothing is shared between sessions when they are read. */
 const [RECORDED, COPIES] = [10, 10];
 /** The simulated tracker gives 120 samples a second. Logged four times over, they are as many as Pupil Core's. */
 const SAMPLE_COPIES = 4;
-const MAIN = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
-const PRINT_USAGE = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
+const RUNS = 3;
 
 const options = new Command('bench/reports/speed.ts')
   .option('--home <folder>', 'where the clips and sessions are kept', join(tmpdir(), 'fovea-bench-reports'))
-  .option('--only <names...>', 'report, report-one, csv, bundle, edl or mp4')
   .parse()
   .opts();
 const { home, demo } = await prepareStage(options.home);
@@ -61,35 +58,11 @@ for (let seed = Math.ceil(recorded().length / COPIES); seed < RECORDED; seed++) 
 }
 await forecaster.close();
 
-const folder = mkdtempSync(join(tmpdir(), 'fovea-bench-'));
-const one = recorded()[0].id;
-for (const [name, args, file] of [
-  ['report', ['report', study.id], 'study.html'],
-  ['report-one', ['report', one], 'session.html'],
-  ['csv', ['export', one], 'tables.zip'],
-  ['bundle', ['export', one], 'session.fovea'],
-  ['edl', ['export', one], 'stream.edl'],
-  ['mp4', ['export', one], 'stream.mp4'],
-]) {
-  if (options.only && !options.only.includes(name)) continue;
-  const out = join(folder, file);
-  const startMs = performance.now();
-  const command = [
-    ...process.execArgv,
-    '--import',
-    PRINT_USAGE,
-    MAIN,
-    ...args,
-    '--home',
-    home.root,
-    '--out',
-    out,
-  ];
-  const { status, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8' });
-  if (status !== 0) throw new Error(stderr);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split('\n').at(-1));
-  const [wallS, cpuS] = [(performance.now() - startMs) / 1000, (userCPUTime + systemCPUTime) / 1e6];
-  const sizes = `${(maxRSS / 1024).toFixed(0)} MB of memory, ${(statSync(out).size / 1e6).toFixed(1)} MB written`;
-  console.log(`${name.padEnd(11)} ${wallS.toFixed(1)} s, ${cpuS.toFixed(1)} CPU s, ${sizes}`);
-}
-rmSync(folder, { recursive: true });
+const out = join(home.root, 'study.html');
+const runs = Array.from({ length: RUNS }, () =>
+  timedFovea('report', study.id, '--home', home.root, '--out', out),
+);
+const { wallS, peakMb } = runs.sort((a, b) => a.wallS - b.wallS)[RUNS >> 1]!;
+console.log(
+  `A report on ${recorded().length} sessions takes ${wallS.toFixed(1)} s and ${peakMb.toFixed(0)} MB of memory, and its file has ${(statSync(out).size / 1e6).toFixed(1)} MB.`,
+);

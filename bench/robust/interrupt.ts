@@ -26,6 +26,7 @@ const { values } = parseArgs({
 const random = seededRandom(Number(values.seed));
 const KILLS_IN_A_ROW = 3;
 const VIEWING_MS = 1500;
+const total = { uses: 0, killed: 0, refused: 0, faults: 0 };
 
 /** A kill comes after a time, or at one of the changes that the command makes to the folder, where it does most harm. */
 async function run(args: string[], work: string, kill: { afterMs?: number; atChange?: number } = {}) {
@@ -85,11 +86,12 @@ async function tryCommand(args: string[], original: string, disk: string): Promi
   const faults: string[] = [];
   const notRemoved = (): string[] =>
     Object.keys(filesIn(work))
-      .filter((name) => name in before && !(name in whole))
+      // A database that stays keeps its log while there is no room to merge it.
+      .filter((name) => name in before && !(name.replace(/-wal$/, '') in whole))
       .map((name) => `${name} is not removed`);
   const rerun = async (): Promise<void> => {
     const { code, stderr } = await run(args, work);
-    const wasDone = args[0] === 'erase' && stderr.includes('There is no participant');
+    const wasDone = /There is no participant|was never taught/.test(stderr);
     if (code !== 0 && !wasDone) faults.push(`the rerun failed: ${stderr}`);
     faults.push(
       ...litterIn(work).map((name) => `${name} is left`),
@@ -130,6 +132,10 @@ async function tryCommand(args: string[], original: string, disk: string): Promi
   }
   if (faults.length > 0) process.exitCode = 1;
   const { killed, leftDrafts, refused } = counts;
+  total.uses++;
+  total.killed += killed;
+  total.refused += refused;
+  total.faults += faults.length;
   const tally = `${killed} kills landed, ${leftDrafts} amid a draft; ${refused} of ${values.fills} full disks stopped it`;
   return [`${tally}; ${faults.length} faults`, ...new Set(faults)].join('\n    ');
 }
@@ -143,6 +149,9 @@ await withScratchFolder(async (folder) => {
     for (const [name, args] of Object.entries(commands))
       if (new RegExp(values.only).test(name))
         console.log(name.padEnd(18), await tryCommand(args, original, disk));
+    console.log(
+      `${total.killed} kills and ${total.refused} full disks, over ${total.uses} uses: ${total.faults} faults`,
+    );
   } finally {
     execFileSync('umount', [disk]);
   }

@@ -12,3 +12,9 @@ export function explainWrite(error: unknown, path: string, isOwn = false): unkno
   const reason = REASONS[code] ?? (isOwn ? `the system refuses (${code})` : null);
   return reason ? new Error(`Cannot write ${path}: ${reason}.`, { cause: error }) : error;
 }
+
+/** Whether this error, or one that led to it, says that nothing more can be written there. */
+export function isDiskFault(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  return Object.hasOwn(REASONS, (error as NodeJS.ErrnoException).code ?? '') || isDiskFault(error.cause);
+}

@@ -117,12 +117,19 @@ async function* entries(
 ): AsyncGenerator<Entry[]> {
   let yawDeg = NaN;
   let last = { text: '', name: undefined as string | undefined };
-  // Clips are matched by name across files, and macOS spells an accent as two characters.
+  // Clips are matched by name across files. macOS spells an accent as two characters, and a web page has its own space.
   const clipName = (text: string): string | undefined => {
     if (text === last.text) return last.name;
     if (text.includes('\uFFFD'))
       warn(`${table.path} is not UTF-8, so accents in the names of its clips are lost.`);
-    last = { text, name: text.normalize() || undefined };
+    last = {
+      text,
+      name:
+        text
+          .normalize()
+          .replace(/[\s\p{Cc}]/gu, ' ')
+          .trim() || undefined,
+    };
     return last.name;
   };
   const toEntry = (row: TableRow & { timeS: number }): Entry => {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
+import { oneLine } from '../text/one-line.js';
 import { writePrivateFile } from './atomic.js';
 import { readText } from './text-file.js';
 
@@ -20,7 +21,7 @@ export function readJsonFile<Value>(path: string, schema: z.ZodType<Value>, most
   try {
     return parseJson(readText(path, mostMb), schema);
   } catch (error) {
-    throw new Error(`${path} cannot be used (${(error as Error).message}).`, { cause: error });
+    throw new Error(`${path} cannot be used (${oneLine((error as Error).message)}).`, { cause: error });
   }
 }
 

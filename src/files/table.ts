@@ -132,6 +132,8 @@ export class Table {
       const filled = cells.filter((cell) => cell.trim() !== '');
       if (filled.length === 0 || (/^\s*#(?!N\/A)/.test(cells[0]!) && filled.length < Math.max(2, width)))
         return false;
+      // A table that was copied from Markdown ends in its fence.
+      if (filled.length === 1 && cells[0]!.trim() === '```') return false;
       if (width > 0 && this.columns.every((name, index) => columnName(cells[index] ?? '') === name))
         return false;
     }

@@ -28,6 +28,7 @@ test.each(
     'no last line end': 't_s,pupil_mm\n0.5,4.25\n1',
     'Windows, with a byte order mark': '\uFEFFt_s,pupil_mm\r\n0.5,4.25\r\n1,\r\n',
     'CR CR LF': 't_s,pupil_mm\r\r\n0.5,4.25\r\r\n1,\r\r\n',
+    'in a Markdown fence': '```csv\nt_s,pupil_mm\n0.5,4.25\n1,\n```\n',
     'CR alone': 't_s,pupil_mm\r0.5,4.25\r1,\r',
     'semicolons and decimal commas': 'sep=;\nT_S;Pupil mm\n0,5;4,25\n1;#N/A\n',
     'tabs, in another order': 'pupil_mm\tnote\tt_s\n4.25\ta, b\t5E-1\n\t\t1\n',
