@@ -1,3 +1,5 @@
+import { cpSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { median } from 'simple-statistics';
 import { expect, onTestFinished, test } from 'vitest';
 import { foveaJson, startFovea } from '../support/cli.js';
@@ -7,7 +9,12 @@ import { watchWholeLoop } from '../support/whole-loop.js';
 
 test('real footage plays to a real recording of Pupil Core', async () => {
   const home = scratchFolder();
-  const folder = realData('video', 'animals');
+  const folder = scratchFolder();
+  for (const topic of ['bear', 'dolphin', 'eagle', 'elephant', 'tiger']) {
+    const videos = realData('video', 'animals', topic);
+    for (const name of readdirSync(videos).sort().slice(0, 2))
+      cpSync(join(videos, name), join(folder, topic, name));
+  }
   await foveaJson([
     'ingest',
     folder,

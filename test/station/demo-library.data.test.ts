@@ -15,9 +15,11 @@ const library = new Library(home);
 const footage = (hash) => library.footage(hash);
 const shotOf = ({ hash }) => footage(hash).header.shots[0];
 const arrivals = [];
-let clips;
+let first, clips;
 
 beforeAll(async () => {
+  const stop = new AbortController();
+  [first] = await prepareDemo({ home, signal: stop.signal, onClips: () => stop.abort() });
   clips = await prepareDemo({ home, onClips: (added) => arrivals.push(...added) });
 }, 600_000);
 
@@ -26,6 +28,8 @@ test('each scene is one clip that does not flash, and each topic arrives before 
   expect(clips.map(shotOf)).toMatchObject(Array(16).fill({ fromFrame: 0, toFrame: 360, flashes: false }));
   expect(new Set(arrivals.slice(0, 4).map(({ topic }) => topic)).size).toBe(4);
 });
+
+test('it goes on from where it was stopped', () => expect(clips).toContainEqual(first));
 
 test('each topic is bright and dark, calm and lively, and dolphins are darkest and polar bears brightest', () => {
   const byTopic = ['dolphin', 'tiger', 'eagle', 'polar bear'].map((name) =>

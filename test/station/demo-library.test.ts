@@ -23,23 +23,12 @@ test.each(['jungle', 'wind', 'surf', 'deep'])('the sound of %s is there, and sof
   expect(peak).toBeLessThan(0.2);
 });
 
-test('the demo can be stopped, leaves nothing half made, and goes on from there', async () => {
+test('the demo can be stopped, leaves nothing half made, and stays out of the library', async () => {
   const home = locateHome(scratchFolder());
-  const prepareUpTo = (count) => {
-    const stop = new AbortController();
-    return prepareDemo({
-      home,
-      signal: stop.signal,
-      onClips: (added) => (count -= added.length) <= 0 && stop.abort(),
-    });
-  };
-  const first = await prepareUpTo(1);
-  expect(first).toMatchObject([{ topic: 'tiger' }]);
+  const stop = new AbortController();
+  const clips = await prepareDemo({ home, signal: stop.signal, onClips: () => stop.abort() });
+  expect(clips).toMatchObject([{ topic: 'tiger' }]);
   expect(readdirSync(home.root, { recursive: true }).filter((name) => name.endsWith('.part'))).toEqual([]);
-
-  const second = await prepareUpTo(2);
-  expect(second).toContainEqual(first[0]);
-  expect(new Set(second.map(({ topic }) => topic)).size).toBe(2);
   const library = new Library(home);
   expect(library.clips()).toEqual([]);
   library.close();
