@@ -88,10 +88,9 @@ try {
   console.log(
     `A simulated session of ${minutes} min: ${cuts} cuts, ${megabytes} MB. Load average ${loadavg()[0].toFixed(1)}.`,
   );
+  const inS = (ms) => `${(ms / 1000).toFixed(2)} s`;
   for (const [name, ms] of Object.entries(times)) {
-    console.log(
-      `${name}: median ${median(ms).toFixed(0)} ms, first ${ms[0].toFixed(0)} ms, worst ${max(ms).toFixed(0)} ms, of ${runs}`,
-    );
+    console.log(`${name}: median ${inS(median(ms))}, first ${inS(ms[0])}, worst ${inS(max(ms))}, of ${runs}`);
   }
 } finally {
   await Promise.all([browser.close(), fovea.stop()]);
