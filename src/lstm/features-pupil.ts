@@ -1,4 +1,4 @@
-import { quickselect } from 'simple-statistics';
+import { quickselect } from 'd3-array';
 import type { Level } from '../interest/forecast-history.js';
 import type { ForecastRequest } from '../interest/forecast-window.js';
 import { WINDOW_STEPS } from '../interest/forecast.js';
