@@ -32,10 +32,12 @@ export function greyPyramid(picture: RgbPicture): Pyramid {
 
 export function greyPlane({ width, height, rgb }: RgbPicture): Plane {
   const values = new Float32Array(width * height);
+  // Made first: V8 compiles the loop while it runs, and would give that up at code which has not run yet.
+  const plane = { width, height, values };
   for (let pixel = 0, at = 0; pixel < values.length; pixel++, at += 3) {
     values[pixel] = 0.299 * rgb[at]! + 0.587 * rgb[at + 1]! + 0.114 * rgb[at + 2]!;
   }
-  return { width, height, values };
+  return plane;
 }
 
 /** `spare` is a pyramid of the same size that is no longer needed, whose smaller levels are written over. */
@@ -50,11 +52,10 @@ export function halve(plane: Plane, spare?: Float32Array): Plane {
   const height = plane.height >> 1;
   const values = spare ?? new Float32Array(width * height);
   const half = { width, height, values };
-  const from = plane.values;
-  for (let row = 0; row < height; row++) {
-    for (let column = 0, at = 2 * row * plane.width; column < width; column++, at += 2) {
-      const below = at + plane.width;
-      values[row * width + column] = (from[at]! + from[at + 1]! + from[below]! + from[below + 1]!) / 4;
+  const { values: from, width: stride } = plane;
+  for (let row = 0, to = 0; row < height; row++) {
+    for (let at = 2 * row * stride, below = at + stride, end = to + width; to < end; at += 2, below += 2) {
+      values[to++] = (from[at]! + from[at + 1]! + from[below]! + from[below + 1]!) / 4;
     }
   }
   return half;
@@ -78,10 +79,14 @@ export class Patch {
   private meanAlongX = 0;
   private meanAlongY = 0;
 
-  /** With `forgivesExposure`, a window that only grew lighter or darker has not moved. */
+  /**
+   * With `forgivesExposure`, a window that only grew lighter or darker has not moved.
+   * A search ends with the first step that is shorter than `settledPx`.
+   */
   constructor(
     private readonly radiusPx: number,
     private readonly forgivesExposure = false,
+    private readonly settledPx = SETTLED_PX,
   ) {
     this.sidePx = 2 * radiusPx + 1;
     this.pixels = new Float32Array(3 * this.sidePx ** 2);
@@ -149,7 +154,8 @@ export class Patch {
       const top = Math.floor(this.top + shift.shiftY) | 0;
       const across = this.left + shift.shiftX - left;
       const down = this.top + shift.shiftY - top;
-      const firstColumn = Math.max(0, -left);
+      // Unlike -left, 0 - left is never the float -0, which would make V8 compile this again.
+      const firstColumn = Math.max(0, 0 - left);
       const columnCount = Math.min(sidePx, width - 1 - left) - firstColumn;
       const endRow = columnCount > 0 ? Math.min(sidePx, height - 1 - top) : 0;
       let errorX = 0;
@@ -157,7 +163,7 @@ export class Patch {
       let sum = 0;
       let squares = 0;
       let count = 0;
-      for (let row = Math.max(0, -top); row < endRow; row++, count += columnCount) {
+      for (let row = Math.max(0, 0 - top); row < endRow; row++, count += columnCount) {
         let at = (top + row) * width + left + firstColumn;
         let index = 3 * (row * sidePx + firstColumn);
         let near = values[at]! + (values[at + width]! - values[at]!) * down;
@@ -179,7 +185,7 @@ export class Patch {
       shift.shiftY += stepY;
       this.mismatch =
         2 * count > sidePx * sidePx ? (squares - (sum * sum) / count) / count / this.variance : Infinity;
-      if (Math.abs(stepX) + Math.abs(stepY) < SETTLED_PX) return;
+      if (Math.abs(stepX) + Math.abs(stepY) < this.settledPx) return;
     }
   }
 }
