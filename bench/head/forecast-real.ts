@@ -1,10 +1,9 @@
 // Forecasts from real footage, scored against its measured rotation. Neither camera is on a head, and nobody talks.
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Papa from 'papaparse';
 import { predictVideo } from '../../src/analysis/head/forecast/predict-video.js';
 import { constantVelocity, noMovement } from '../../src/analysis/head/motion/baselines.js';
 import { meanErrors, overallError } from '../../src/analysis/head/motion/errors.js';
+import { readTrace } from '../../src/analysis/head/motion/read-trace.js';
 import { actualTurn, AXES, type Turn } from '../../src/analysis/head/motion/trace.js';
 import { DATA } from '../support.js';
 
@@ -12,19 +11,12 @@ const FOV_DEG = { 'gopro-walk': 94.9, 'phone-gyro': 69.8 };
 
 for (const [name, fovDeg] of Object.entries(FOV_DEG)) {
   const folder = join(DATA, 'egocentric', name);
-  const table = readFileSync(join(folder, 'rotation.csv'), 'utf8');
-  const rows = Papa.parse<Record<string, number>>(table, {
-    header: true,
-    dynamicTyping: true,
-    skipEmptyLines: true,
-  }).data;
   const { video, moments } = await predictVideo(join(folder, 'video.mp4'), {
     fovDeg,
     model: 'motion',
     modelsFolder: '',
   });
-  const column = (title: string): number[] => rows.map((row) => row[title]!);
-  const truth = { timesS: video.head.timesS, yawDeg: column('yaw_deg'), pitchDeg: column('pitch_deg') };
+  const truth = { ...(await readTrace(join(folder, 'rotation.csv'))), timesS: video.head.timesS };
   const scored = moments.filter(({ timeS, forecast }) => forecast && actualTurn(truth, timeS));
   const methods: Record<string, Turn[]> = {
     'head motion': scored.map(({ forecast }) => forecast!.turn),

@@ -1,6 +1,7 @@
 // How long a forecast step takes, moment by moment, on rendered conversations.
 // Usage: tsx bench/head/forecast-speed.ts [video fovDeg]
 import { join } from 'node:path';
+import { pairs } from 'd3-array';
 import { mean, quantile } from 'simple-statistics';
 import { forecastHead } from '../../src/analysis/head/forecast/predict.js';
 import { openSceneVideo } from '../../src/analysis/head/label/scene-video.js';
@@ -13,7 +14,6 @@ import { renderConversations } from '../../src/analysis/head/render/render-set.j
 import { PiperVoices } from '../../src/analysis/head/render/voices.js';
 import { withScratchFolder } from '../../src/files/scratch.js';
 import { modelsFolder } from '../../test/support/models.js';
-import { timed } from '../support.js';
 
 const models = { modelsFolder: await modelsFolder(), threads: 2 };
 const [given, fovDeg = RENDERED_FOV_DEG] = process.argv.slice(2);
@@ -31,25 +31,39 @@ await withScratchFolder(async (folder) => {
   const scene = await openSceneVideo(given ?? (await render(folder)), { fovDeg: Number(fovDeg) });
   const senses = pretrainedSenses(models);
   await Promise.all([senses.sight(), senses.hearing()]);
-  let video!: Awaited<ReturnType<typeof perceiveVideo>>;
-  const perceiving = await timed(async () => (video = await perceiveVideo(scene, { ...models, senses })));
+  const clockMs = () => {
+    const { user, system } = process.cpuUsage();
+    return { wall: performance.now(), CPU: (user + system) / 1000 };
+  };
+  const perceived = [clockMs()];
+  // Progress is told once for each moment.
+  const video = await perceiveVideo(scene, {
+    ...models,
+    senses,
+    onProgress: () => perceived.push(clockMs()),
+  });
   await senses.close();
 
   const fusion = { model: await openHeadModel(SHIPPED_PATH), encoders: await openEncoders(models) };
-  const steps = forecastHead(video, fusion);
-  const timings = [];
-  while (timings.length < video.moments.length) timings.push(await timed(() => steps.next()));
+  const forecast = [clockMs()];
+  for (const steps = forecastHead(video, fusion); !(await steps.next()).done;) forecast.push(clockMs());
 
-  console.log(
-    `${scene.size.width}×${scene.size.height}, ${video.durationS.toFixed(0)} s, ${timings.length} steps; ms a step`,
-  );
-  for (const clock of ['wallS', 'cpuS'] as const) {
-    const stepsMs = timings.map((timing) => 1000 * timing[clock]);
-    const [median, slow, slowest] = quantile(stepsMs, [0.5, 0.99, 1]).map((ms) => ms.toFixed(1));
-    const perceivingMs = (1000 * perceiving[clock]) / timings.length;
-    console.log(
-      `${clock === 'wallS' ? 'wall' : 'CPU '}  forecast: mean ${mean(stepsMs).toFixed(1)}, median ${median}, 99% ${slow}, ` +
-        `slowest ${slowest}; with decoding and perception: mean ${(mean(stepsMs) + perceivingMs).toFixed(1)}`,
+  console.log(`${scene.size.width}×${scene.size.height}, ${video.moments.length} steps`);
+  for (const clock of ['wall', 'CPU'] as const) {
+    const [perceivingMs, forecastMs] = [perceived, forecast].map((marks) =>
+      pairs(marks, (a, b) => b[clock] - a[clock]),
     );
+    console.log(`| One step, in ms of ${clock} time | Mean | Median | Slowest | Over 100 ms |`);
+    for (const [name, stepsMs] of [
+      ['The forecast: frozen encoders, motion path and network', forecastMs],
+      [
+        'With decoding, labelling, people, speakers and words',
+        forecastMs.map((ms, step) => ms + perceivingMs[step]),
+      ],
+    ] as const) {
+      const slowShare = mean(stepsMs.map((ms) => Number(ms > 100)));
+      const figures = [mean(stepsMs), ...quantile(stepsMs, [0.5, 1])].map((ms) => ms.toFixed(0));
+      console.log(`| ${name} | ${figures.join(' | ')} | ${(100 * slowShare).toFixed(0)}% |`);
+    }
   }
 });

@@ -5,6 +5,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { labelVideo } from '../../src/analysis/head/label/label-video.js';
+import { Source } from '../../src/media/source.js';
 import { DATA, timed, timedFovea } from '../support.js';
 import { runPeer } from './label-peer.js';
 
@@ -17,7 +18,7 @@ const CASES = [
     loops: 5,
   },
   {
-    name: 'walking, wide lens (two passes)',
+    name: 'walking, wide lens',
     source: 'egocentric/gopro-walk/video.mp4',
     fovDeg: 95,
     loops: 1,
@@ -37,6 +38,13 @@ function at720p(source: string, loops: number): string {
   return path;
 }
 
+function decode(video: string): void {
+  const source = new Source(video);
+  Array.from(source.frames(source.picture), ({ timeS }) => timeS);
+  source.close();
+}
+
+const table: string[] = [];
 for (const { name, source, fovDeg, loops } of CASES) {
   const video = at720p(source, loops);
   let durationS = 0;
@@ -57,6 +65,7 @@ for (const { name, source, fovDeg, loops } of CASES) {
     ),
     'OpenCV, without start-up': full,
     'OpenCV at 640 px, without start-up': small,
+    'decoding alone': await timed(() => decode(video)),
   };
   console.log(`${name}, ${durationS.toFixed(1)} s`);
   for (const [way, { wallS, cpuS }] of Object.entries(rows)) {
@@ -64,4 +73,11 @@ for (const { name, source, fovDeg, loops } of CASES) {
       `  ${way.padEnd(36)} ${wallS.toFixed(2)} s, ${(durationS / wallS).toFixed(1)}x real time; ${cpuS.toFixed(2)} s of CPU`,
     );
   }
+  const cpuS = Object.values(rows).map((row) => row.cpuS.toFixed(1));
+  const ratio = Math.min(full.cpuS, small.cpuS) / library.cpuS;
+  const timesRealTime = durationS / rows['command, with start-up'].wallS;
+  table.push(
+    `| ${name}, ${durationS.toFixed(1)} s | ${cpuS.join(' | ')} | ${ratio.toFixed(1)} | ${timesRealTime.toFixed(1)} |`,
+  );
 }
+console.log(['', 'As docs/head-labels.md gives it:', ...table].join('\n'));

@@ -50,10 +50,11 @@ async function measured() {
 async function simulated(seed: number, pattern: RegExp) {
   const folder = mkdtempSync(join(tmpdir(), 'fovea-bench-'));
   const video = join(folder, 'scene.mp4');
-  row('Mean error in yaw and pitch, °', 'Fovea', 'OpenCV');
+  row('Mean error in yaw and pitch, °', 'Fovea', 'OpenCV', 'in doubt, s');
   for (const scene of (await scenes(seed)).filter(({ name }) => pattern.test(name))) {
     await writeVideo(video, { ...scene, fps: FPS, frames: rgbaFrames(scene.film(), FRAMES) });
-    const labels = traceOf((await labelVideo(video, scene)).labels);
+    const { labels: frames, doubts } = await labelVideo(video, scene);
+    const labels = traceOf(frames);
     const truth = byAxis((axis) =>
       labels.timesS.map((timeS) => scene[axis === 'yawDeg' ? 'yaw' : 'pitch']?.(timeS) ?? 0),
     );
@@ -62,6 +63,7 @@ async function simulated(seed: number, pattern: RegExp) {
       ...[labels, runPeer('label', video, scene.fovDeg, 0)].map((angles) =>
         pair(segmentErrors(angles, truth, FRAMES)),
       ),
+      doubts.map(({ fromS, toS }) => `${fromS.toFixed(1)} to ${toS.toFixed(1)}`).join(', '),
     );
   }
   rmSync(folder, { recursive: true });

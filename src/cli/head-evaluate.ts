@@ -18,7 +18,7 @@ export function register(head: Command): void {
     'fovea head evaluate talks-set --model talks',
   )
     .argument('<folders...>', 'prepared sets, or one folder of head traces')
-    .option('--model <name|file.onnx>', 'for prepared sets (default: rendered, which comes with Fovea)')
+    .option('--model <name|file>', 'for prepared sets (default: rendered, which comes with Fovea)')
     .option('--details', 'give the error at each horizon in every situation, as --json does')
     .option('--seed <n>', 'for fitting to head traces', parseSeed, 1)
     .action(async (folders: string[], options: Options) => {
@@ -29,7 +29,7 @@ export function register(head: Command): void {
 async function holdsTraces(folder: string): Promise<boolean> {
   const [{ PREPARED_EXTENSION }, { isTraceFolder }] = await Promise.all([
     import('../analysis/head/prepare/prepared-set.js'),
-    import('../analysis/head/motion/evaluate.js'),
+    import('../analysis/head/motion/read-trace.js'),
   ]);
   const names = await readdir(folder).catch(() => null);
   return names !== null && !names.some((name) => name.endsWith(PREPARED_EXTENSION)) && isTraceFolder(folder);

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { HeadLabel, Missing } from '../analysis/head/label/head-label.js';
-import type { Gap } from '../analysis/head/label/label-video.js';
+import type { Doubt, Gap } from '../analysis/head/label/gaps.js';
 import type { LensKind } from '../analysis/head/label/lens.js';
 import type { SceneVideo } from '../analysis/head/label/scene-video.js';
 import type { CsvCell } from '../files/csv-writer.js';
@@ -35,7 +35,7 @@ export function register(head: Command): void {
   )
     .argument('<video>', 'a video, or a Pupil recording folder')
     .requiredOption(
-      '--out <csv>',
+      '--out <file.csv>',
       'write t_s, yaw_deg (right) and pitch_deg (up), from zero at the first frame',
     )
     .option('--details', `also write ${DETAIL_COLUMNS.join(', ')}`);
@@ -61,10 +61,13 @@ export function addLensOptions(command: Command): Command {
 
 /** Opens the `<video>` of a command that has the lens options, and tells its warnings. */
 export async function openSceneArgument(path: string, { fov, lens }: LensArguments): Promise<SceneVideo> {
-  const { openSceneVideo, UnknownLens } = await import('../analysis/head/label/scene-video.js');
+  const [{ openSceneVideo }, { UnknownLens }] = await Promise.all([
+    import('../analysis/head/label/scene-video.js'),
+    import('../analysis/head/label/lens.js'),
+  ]);
   if (fov === undefined && lens !== 'auto') throw new UsageError('--lens needs --fov.');
   const scene = await openSceneVideo(path, { fovDeg: fov, lens }).catch((error: unknown) => {
-    throw error instanceof UnknownLens || error instanceof RangeError ? new UsageError(error.message) : error;
+    throw error instanceof UnknownLens ? new UsageError(error.message) : error;
   });
   scene.warnings.forEach(tell);
   return scene;
@@ -74,12 +77,12 @@ async function label(path: string, options: Options): Promise<void> {
   const [scene, { labelVideo }, { refuseToOverwrite }, { writeCsv }] = await Promise.all([
     openSceneArgument(path, options),
     import('../analysis/head/label/label-video.js'),
-    import('../files/atomic.js'),
+    import('../files/overwrite.js'),
     import('../files/csv-writer.js'),
   ]);
-  await refuseToOverwrite(options.out, scene.paths);
+  refuseToOverwrite(options.out, scene.paths);
   const progress = startProgress('Labelling');
-  const { labels, gaps, optics } = await labelVideo(scene, { onProgress: progress.update }).finally(
+  const { labels, gaps, doubts, optics } = await labelVideo(scene, { onProgress: progress.update }).finally(
     progress.stop,
   );
   const columns = options.details ? [...COLUMNS, ...DETAIL_COLUMNS] : COLUMNS;
@@ -89,6 +92,7 @@ async function label(path: string, options: Options): Promise<void> {
   const notes = gaps.slice(0, MOST_GAPS_TOLD).map(describeGap);
   if (gaps.length > MOST_GAPS_TOLD)
     notes.push(`There are ${gaps.length - MOST_GAPS_TOLD} more gaps, which --json lists.`);
+  if (doubts.length > 0) notes.push(describeDoubts(doubts));
   const { lensFrom, pupilStartS, timestampCount } = scene;
   if (timestampCount !== null && timestampCount !== labels.length) {
     notes.push(
@@ -99,7 +103,17 @@ async function label(path: string, options: Options): Promise<void> {
   const warnings = [...scene.warnings, ...notes];
   printResult(
     options,
-    { out: options.out, frames: labels.length, labelled, gaps, lensFrom, optics, pupilStartS, warnings },
+    {
+      out: options.out,
+      frames: labels.length,
+      labelled,
+      gaps,
+      doubts,
+      lensFrom,
+      optics,
+      pupilStartS,
+      warnings,
+    },
     `Wrote ${labels.length} frames to ${options.out}, ${labelled === labels.length ? 'all' : labelled || 'none'} with angles.`,
   );
 }
@@ -108,6 +122,18 @@ function cellsOf(label: HeadLabel): CsvCell[] {
   const { timeS, yawDeg, pitchDeg, rollDeg, quality, parallaxDegPerS, stretch, missing } = label;
   const measures = [yawDeg, pitchDeg, rollDeg, quality, parallaxDegPerS];
   return [Number(timeS.toFixed(6)), ...measures.map((value) => Number(value.toFixed(3))), stretch, missing];
+}
+
+export function describeDoubts(doubts: Doubt[]): string {
+  const times = doubts
+    .slice(0, MOST_GAPS_TOLD)
+    .map(({ fromS, toS }) => `${fromS.toFixed(1)} to ${toS.toFixed(1)} s`);
+  if (doubts.length > times.length)
+    times.push(`${doubts.length - times.length} more times, which --json lists`);
+  return (
+    `Do not rely on the angles from about ${times.join(', ')}. The picture slides there without the perspective of a turn: ` +
+    'the camera may be passing a flat wall, or --fov may be much too wide.'
+  );
 }
 
 function describeGap({ fromS, toS, frames, missing, restarts }: Gap): string {

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, printResult, tell, UsageError } from './command.js';
 import { startDownload } from './download-progress.js';
-import { addLensOptions, type LensArguments, openSceneArgument } from './head-label.js';
+import { addLensOptions, describeDoubts, type LensArguments, openSceneArgument } from './head-label.js';
 import { addSenseOptions, MISSING_WORDS, type SenseArguments } from './head-prepare.js';
 import { startProgress } from './progress.js';
 
@@ -22,13 +22,13 @@ export function register(head: Command): void {
   )
     .argument('<video>', 'a video, or a Pupil recording folder')
     .requiredOption(
-      '--out <csv|mp4>',
+      '--out <file.csv|file.mp4>',
       'a table, or the video with the forecast drawn on it; give it twice for both',
       (out, earlier: string[] = []) => [...earlier, out],
     )
     .option(
-      '--model <name|file.onnx>',
-      'one from fovea head train; rendered, which was trained on drawn conversations; or motion, which skips people and ' +
+      '--model <name|file>',
+      'one from "fovea head train"; rendered, which was trained on drawn conversations; or motion, which skips people and ' +
         'sound and downloads nothing (default: rendered for a drawn video, else head motion, with the speakers shown)',
     );
   addSenseOptions(addLensOptions(command)).action(predict);
@@ -48,24 +48,26 @@ async function predict(path: string, options: Options): Promise<void> {
   ] = await Promise.all([
     openSceneArgument(path, options),
     import('../files/home.js'),
-    import('../files/atomic.js'),
+    import('../files/overwrite.js'),
     import('../analysis/head/model/model-files.js'),
     import('../analysis/head/forecast/predict.js'),
     import('../analysis/head/forecast/predict-video.js'),
     import('../analysis/head/prepare/scene-sound.js'),
   ]);
-  for (const out of options.out) await refuseToOverwrite(out, [...scene.paths, ...soundPathsOf(scene)]);
+  for (const out of options.out) refuseToOverwrite(out, [...scene.paths, ...soundPathsOf(scene)]);
   const home = locateHome(options.home);
   const model =
     options.model === files.MOTION_MODEL
       ? options.model
       : options.model && files.headModelPath(options.model, home);
 
+  const notes: string[] = [];
   const [download, progress] = [startDownload(), startProgress('Forecasting')];
   const { video, moments, missing, card } = await predictVideo(scene, {
     ...{ ...options, model, modelsFolder: home.models },
+    onDoubts: (doubts) => doubts.length > 0 && notes.push(describeDoubts(doubts)),
     onDownload: download.update,
-    onProgress: (share) => (download.stop(), progress.update(share)),
+    onProgress: progress.update,
   }).finally(() => (download.stop(), progress.stop()));
 
   for (const out of options.out.filter((one) => !isVideo(one))) await writeForecastTable(out, moments);
@@ -77,8 +79,7 @@ async function predict(path: string, options: Options): Promise<void> {
 
   const count = (basis: string): number => moments.filter((moment) => basisOf(moment) === basis).length;
   const counts = { fusion: count('fusion'), motion: count('motion'), none: count('none') };
-  const notes =
-    missing.length > 0 ? [`${path} has ${missing.map((kind) => MISSING_WORDS[kind]).join('; ')}.`] : [];
+  if (missing.length > 0) notes.push(`${path} has ${missing.map((kind) => MISSING_WORDS[kind]).join('; ')}.`);
   if (counts.none > 0) {
     notes.push(
       `${counts.none} of ${moments.length} moments have no forecast: too little texture, blur or a cut hid the head's direction.`,

@@ -3,9 +3,9 @@ import { type Command, Option } from 'commander';
 import type { PrepareResult } from '../analysis/head/prepare/prepare-set.js';
 import type { Missing } from '../analysis/head/prepare/prepared-video.js';
 import { locateHome } from '../files/home.js';
+import { counted } from '../text/counted.js';
 import { addCommand, type CommonOptions, printResult, UsageError, wholeNumberFrom } from './command.js';
 import { addLensOptions, type LensArguments } from './head-label.js';
-import { counted } from './ingest.js';
 
 export interface SenseArguments {
   detector?: string;
@@ -41,7 +41,7 @@ export function register(head: Command): void {
     .requiredOption('--out <folder>', 'the set; videos that it already holds are not prepared again')
     .option('--wearer <id>', "who wore the camera in all of them (default: the name of each one's folder)")
     .addOption(
-      new Option('--wearers <csv>', 'a table with the columns video and wearer').conflicts('wearer'),
+      new Option('--wearers <file.csv>', 'a table with the columns video and wearer').conflicts('wearer'),
     );
   addSenseOptions(addLensOptions(command)).action(prepare);
 }
@@ -65,7 +65,7 @@ async function prepare(paths: string[], flags: PrepareFlags): Promise<void> {
   if (flags.wearer?.trim() === '') throw new UsageError('--wearer is empty.');
   const [{ prepareSet }, { UnknownLens }, { startProgress }, { startDownload }] = await Promise.all([
     import('../analysis/head/prepare/prepare-set.js'),
-    import('../analysis/head/label/scene-video.js'),
+    import('../analysis/head/label/lens.js'),
     import('./progress.js'),
     import('./download-progress.js'),
   ]);
@@ -77,10 +77,7 @@ async function prepare(paths: string[], flags: PrepareFlags): Promise<void> {
     fovDeg: flags.fov,
     wearerTable: flags.wearers,
     onDownload: bars.download.update,
-    onProgress(share, source) {
-      bars.download.stop();
-      bars.prepare.update(share, source);
-    },
+    onProgress: bars.prepare.update,
   })
     .catch((error: unknown) => {
       throw error instanceof UnknownLens ? new UsageError(error.message) : error;
@@ -103,7 +100,7 @@ function describe({ videos, skipped }: PrepareResult, out: string): string {
         .filter((kind) => kind !== 'faces' || !missing.includes('people'))
         .map((kind) => MISSING_WORDS[kind]);
       if (segments.length === 0 && !missing.includes('texture'))
-        lacks.push('no 5 s in which the wearer stays in place');
+        lacks.push('no 5 s in which the wearer stays in place (a --fov that is far off looks like walking)');
       return [...warnings, ...(lacks.length > 0 ? [`${source} has ${lacks.join('; ')}.`] : [])];
     }),
     ...skipped.map(({ source, reason }) => `Skipped ${source}: ${reason}`),

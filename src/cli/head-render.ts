@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { locateHome } from '../files/home.js';
+import { counted } from '../text/counted.js';
 import {
   addCommand,
   type CommonOptions,
@@ -9,7 +10,6 @@ import {
   UsageError,
   wholeNumberFrom,
 } from './command.js';
-import { counted } from './ingest.js';
 
 interface RenderFlags extends CommonOptions {
   out: string;
@@ -34,7 +34,7 @@ export function register(head: Command): void {
     )
     .option('--wearers <n>', 'how many wearers, each with habits of their own', wholeNumberFrom(1, 1000), 16)
     .option('--videos <n>', 'conversations for each wearer', wholeNumberFrom(1, 100), 2)
-    .option('--seconds <s>', 'the length of each', numberFrom(5, 600), 60)
+    .option('--seconds <seconds>', 'the length of each', numberFrom(5, 600), 60)
     .option('--height <rows>', 'an even number', wholeNumberFrom(180, 1080), 270)
     .option('--fps <rate>', 'frames per second', wholeNumberFrom(10, 60), 20)
     .option('--seed <n>', 'another seed gives other wearers', parseSeed, 1)

@@ -27,14 +27,11 @@ export function register(head: Command): void {
     'train the head forecaster on prepared conversations',
     'fovea head train talks-set --out talks --ablations',
   )
-    .argument('<sets...>', 'folders made by fovea head prepare')
-    .option(
-      '--out <name|file.onnx>',
-      'a name for --model, or a file to write (default: a new name in the home)',
-    )
+    .argument('<sets...>', 'folders made by "fovea head prepare"')
+    .option('--out <name|file>', 'a name for --model, or a file to write (default: a new name in the home)')
     .option(
       '--hold-out <share>',
-      'the share of wearers to keep for fovea head evaluate',
+      'the share of wearers to keep for "fovea head evaluate"',
       numberFrom(0, 0.9),
       0.2,
     )
@@ -81,7 +78,7 @@ async function train(folders: string[], options: Options): Promise<void> {
     .trainHeadModel(split.training, encoders, {
       ...options,
       onEncoding: encoding.update,
-      onTraining: (share, title) => (encoding.stop(), fitting.update(share, title)),
+      onTraining: fitting.update,
     })
     .finally(() => (encoding.stop(), fitting.stop(), encoders.close()));
   const { card } = trained;

@@ -15,6 +15,7 @@ test('a video without a field of view is wrong usage, and an empty folder a fail
     code: 2,
     stderr: expect.stringMatching(/--fov 90/),
   });
+  expect(await head(['prepare', video, '--fov', '200'])).toMatchObject({ code: 2 });
   expect(await head(['prepare', scratchFolder(), '--fov', '90'])).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/no usable video/),

@@ -11,7 +11,7 @@ import { sizeWithArea } from '../../../vision/picture.js';
 import type { SceneVideo } from '../label/scene-video.js';
 import type { Perceived } from '../model/scenes.js';
 import { Viewfinder } from '../model/viewfinder.js';
-import { byAxis, sampleNow } from '../motion/trace.js';
+import { byAxis, ROUNDING_S, sampleNow } from '../motion/trace.js';
 import type { Utterance } from '../prepare/prepared-video.js';
 import { drawForecast } from './draw.js';
 import type { HeadForecast } from './predict.js';
@@ -19,7 +19,6 @@ import type { HeadForecast } from './predict.js';
 const FPS = 30;
 const [LEAST_AREA_PX, MOST_AREA_PX] = [640 * 360, 1280 * 720];
 const WORDS_SHOWN_S = 3;
-const ROUNDING_S = 1e-6;
 
 const byTime = bisector((moment: HeadForecast) => moment.timeS);
 const byKnownTime = bisector((utterance: Utterance) => utterance.knownAtS);

@@ -25,8 +25,8 @@ export class Camera {
     readonly size: Size,
     learnt?: OpticsBelief,
   ) {
-    const { widthDeg, heightDeg } = fieldOfView(lens);
-    this.usual = usualOptics(Math.max(widthDeg, heightDeg) || 90);
+    const { horizontal, vertical } = fieldOfView(lens);
+    this.usual = usualOptics(Math.max(horizontal, vertical));
     this.belief = learnt ?? this.usual;
     this.pixel = lengthOf(plus(lens.ray(0.5 + 1 / size.width, 0.5), lens.ray(0.5, 0.5), -1));
   }

@@ -17,6 +17,8 @@ export interface HeadLabel {
   quality: number;
   /** How fast the scene slides past once the turn is taken out: near 0 for a wearer who stays in place. */
   parallaxDegPerS: number;
+  /** The turn may be a flat wall sliding past, or else the field of view was given much too wide. */
+  isDoubtful: boolean;
   /** Counts from 0. After a gap that could not be bridged, the next stretch starts again from zero angles. */
   stretch: number;
   missing: Missing | null;
@@ -24,12 +26,14 @@ export interface HeadLabel {
 
 /** A seated head that turns moves the camera by about a tenth of a metre a second; walking, ten times as fast. */
 const MOST_PARALLAX_IN_PLACE_DEG_PER_S = 1.5;
+const MOST_DOUBTFUL_SHARE = 0.2;
 
 /** Whether all of these frames have angles, and the wearer neither walks nor rides. */
 export function staysInPlace(labels: readonly HeadLabel[]): boolean {
   return (
     labels.length > 0 &&
     labels.every((label) => label.missing === null) &&
+    labels.filter((label) => label.isDoubtful).length <= MOST_DOUBTFUL_SHARE * labels.length &&
     median(labels.map((label) => label.parallaxDegPerS)) <= MOST_PARALLAX_IN_PLACE_DEG_PER_S
   );
 }
@@ -50,6 +54,7 @@ export function unknownLabel(timeS: number, stretch: number, missing: Missing): 
     rollDeg: NaN,
     quality: 0,
     parallaxDegPerS: NaN,
+    isDoubtful: false,
     stretch,
     missing,
   };

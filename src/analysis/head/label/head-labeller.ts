@@ -71,7 +71,8 @@ export class HeadLabeller {
     const fresh = new Odometer(camera, pyramid, timeS, ignored, last);
     if (isFirst && fresh.texture > 0) {
       this.current = { odometer: fresh, attitude: new Attitude(NO_ROTATION) };
-      return this.label(timeS, { rotation: NO_ROTATION, quality: fresh.texture, parallaxDegPerS: 0 }, 0);
+      const atRest = { rotation: NO_ROTATION, quality: fresh.texture, parallaxDegPerS: 0, isDoubtful: false };
+      return this.label(timeS, atRest, 0);
     }
     const missing = this.whyLost(fresh);
     const isWaiting = missing === 'blur' && lostForS < BLUR_PATIENCE_S;
@@ -80,11 +81,11 @@ export class HeadLabeller {
     return unknownLabel(timeS, this.stretch, missing);
   }
 
-  private label(timeS: number, { rotation, quality, parallaxDegPerS }: Reading, elapsedS: number): HeadLabel {
+  private label(timeS: number, { rotation, ...measures }: Reading, elapsedS: number): HeadLabel {
     this.candidate = null;
     this.isLost = false;
     const angles = this.current!.attitude.follow(rotation, elapsedS);
-    return { timeS, ...angles, quality, parallaxDegPerS, stretch: this.stretch, missing: null };
+    return { timeS, ...angles, ...measures, stretch: this.stretch, missing: null };
   }
 
   private whyLost(fresh: Odometer): Missing {

@@ -1,5 +1,6 @@
+import type { Point } from '../../../gaze/sample.js';
 import type { Size } from '../../../vision/picture.js';
-import { DEGREE, FORWARD, inner, type Vector } from './rotation.js';
+import { DEGREE, type Vector } from './rotation.js';
 
 export interface Lens {
   /** The picture's width over its height. */
@@ -21,6 +22,10 @@ const PROJECTIONS = {
   fisheye: { radiusOf: (angle: number) => angle, angleOf: (radius: number) => radius, widestDeg: 220 },
 };
 const NARROWEST_DEG = 5;
+const LEAST_SHARE = 1e-3;
+
+/** Nothing says what the lens is, or no such lens exists. The caller must say. */
+export class UnknownLens extends RangeError {}
 
 /** `auto` is a pinhole at the centre, whose bending towards the edges is learnt. */
 export type LensKind = 'auto' | keyof typeof PROJECTIONS;
@@ -29,7 +34,7 @@ export type LensKind = 'auto' | keyof typeof PROJECTIONS;
 export function lensFromFov(fovDeg: number, { width, height }: Size, kind: LensKind = 'auto'): Lens {
   const { radiusOf, angleOf, widestDeg } = PROJECTIONS[kind === 'auto' ? 'pinhole' : kind];
   if (!(fovDeg >= NARROWEST_DEG && fovDeg <= widestDeg)) {
-    throw new RangeError(
+    throw new UnknownLens(
       `The field of view must be from ${NARROWEST_DEG} to ${widestDeg} degrees for the ${kind} lens, and is ${fovDeg}.`,
     );
   }
@@ -71,12 +76,34 @@ export function lensFromIntrinsics({
   };
 }
 
-/** Through the middle of the picture. */
-export function fieldOfView(lens: Lens): { widthDeg: number; heightDeg: number } {
-  const offAxisDeg = (x: number, y: number): number => Math.acos(inner(lens.ray(x, y), FORWARD)) / DEGREE;
+/**
+ * A point's angle off the axis, in radians, laid out flat. A lens says nothing past the picture's edge, and a
+ * calibration may fail before it, so there the angle grows evenly.
+ */
+export function offAxis(lens: Lens, { x, y }: Point): Point {
+  const reach = 2 * Math.max(Math.abs(x - 0.5), Math.abs(y - 0.5));
+  for (let share = Math.min(1 / reach, 1); share > LEAST_SHARE; share *= 0.95) {
+    const angle = offAxisOfRay(lens.ray(0.5 + (x - 0.5) * share, 0.5 + (y - 0.5) * share));
+    if (Number.isFinite(angle.x)) return { x: angle.x / share, y: angle.y / share };
+  }
+  return { x: NaN, y: NaN };
+}
+
+export function offAxisOfRay([right, down, forward]: Vector): Point {
+  const aside = Math.hypot(right, down) || Number.EPSILON;
+  const angle = Math.atan2(aside, forward);
+  return { x: (right * angle) / aside, y: (down * angle) / aside };
+}
+
+/** In degrees, through the middle of the picture. */
+export function fieldOfView(lens: Lens): { horizontal: number; vertical: number } {
+  const offAxisDeg = (x: number, y: number): number => {
+    const angle = offAxis(lens, { x, y });
+    return Math.hypot(angle.x, angle.y) / DEGREE;
+  };
   return {
-    widthDeg: offAxisDeg(0, 0.5) + offAxisDeg(1, 0.5),
-    heightDeg: offAxisDeg(0.5, 0) + offAxisDeg(0.5, 1),
+    horizontal: offAxisDeg(0, 0.5) + offAxisDeg(1, 0.5),
+    vertical: offAxisDeg(0.5, 0) + offAxisDeg(0.5, 1),
   };
 }
 

@@ -6,8 +6,10 @@ import { seededRandom } from '../../../math/random.js';
 import type { Pyramid } from '../../../vision/optical-flow.js';
 import type { Camera } from './camera.js';
 import { consensusRotation, support, type Vote } from './consensus.js';
+import { isFlatSlide } from './flat-slide.js';
+import type { HeadLabel } from './head-label.js';
 import { AMPLE_COVERAGE, type Found, Landmarks, LEAST_POINTS, LEAST_TRUST, STILL_PX } from './landmarks.js';
-import type { CorrectedRay } from './optics.js';
+import type { CorrectedRay, Optics } from './optics.js';
 import { FIRST_MIXTURE } from './point-kinds.js';
 import { fitPose, type Match, type Pose } from './pose-fit.js';
 import { rivalPose } from './rival-pose.js';
@@ -30,11 +32,9 @@ import {
   ZERO,
 } from './rotation.js';
 
-export interface Reading {
+export interface Reading extends Pick<HeadLabel, 'quality' | 'parallaxDegPerS' | 'isDoubtful'> {
   /** From the camera's axes to those of the first frame. */
   rotation: Rotation;
-  quality: number;
-  parallaxDegPerS: number;
 }
 
 const DEMANDS = {
@@ -51,6 +51,8 @@ const KEYFRAME = { survivingShare: 0.6, firstStepShare: 0.35, quality: 0.25, tur
 /** Fewer points than this, standing still in the picture, cannot be what holds the fit. */
 const LEAST_FOOLING_SHARE = 0.25;
 const STEPS_BETWEEN_RIVALS = 4;
+/** A smaller turn since the keyframe is too little to judge by, so a doubt stands until the camera has rested. */
+const DOUBT = { everySteps: 12, leastTurn: 2 * DEGREE, restS: 1 };
 const STEPS_TO_BE_SURE = 10;
 const SLIDE_SMOOTHING_S = 0.15;
 const SHORTEST_STEP_S = 0.002;
@@ -65,6 +67,8 @@ export class Odometer {
   private stepCount = 0;
   private usualStepS = 0;
   private recentQuality = 0;
+  private isDoubtful = false;
+  private stepsSinceDoubt = 0;
 
   constructor(
     private readonly camera: Camera,
@@ -107,7 +111,8 @@ export class Odometer {
     // A step's spin belongs to the moment halfway between its frames.
     const lastSpin = this.stepCount > 0 ? this.spin : spin;
     const keySpin = this.key.ageS === 0 ? scaled(plus(lastSpin, spin), 0.5) : this.key.spin;
-    const matches = this.match(found, keySpin, plus(spin, plus(spin, lastSpin, -1), 0.5));
+    const nowSpin = plus(spin, plus(spin, lastSpin, -1), 0.5);
+    const matches = this.match(found, keySpin, nowSpin, this.pose.optics);
     const start = { ...this.pose, rotation: this.unlessFooledByStillness(stepped, found, matches) };
     const fitted = fitPose(matches, start, this.camera.belief, this.random);
     const rival =
@@ -139,6 +144,8 @@ export class Odometer {
       quality: this.key.quality || quality,
     };
     const turned = this.turnedSinceKey(pose.rotation);
+    const unbent = (): Match[] => this.match(found, keySpin, nowSpin, { ...pose.optics, bend: 0 });
+    this.weighDoubt(turned, () => isFlatSlide(matches, unbent, pose.rotation, turned));
     const isWorn =
       agreeing <
       Math.max(KEYFRAME.survivingShare * this.key.agreeing, KEYFRAME.firstStepShare * agreeingBefore);
@@ -151,7 +158,7 @@ export class Odometer {
       this.key = { rotation: pose.rotation, spin: this.spin, ageS: 0, agreeing: 0, quality: 0 };
       this.pose = { ...this.pose, mixture: { ...pose.mixture, slide: 0 } };
     }
-    return { rotation: pose.rotation, quality, parallaxDegPerS };
+    return { rotation: pose.rotation, quality, parallaxDegPerS, isDoubtful: this.isDoubtful };
   }
 
   /** From the last frame alone, in which the rolling shutter did much the same. Near points are expected to slide on. */
@@ -171,8 +178,8 @@ export class Odometer {
     return consensusRotation(votes, compose(rotation, rotationBy(scaled(this.spin, stepS))), this.random);
   }
 
-  private match(found: Found[], keySpin: Vector, spin: Vector): Match[] {
-    const { camera, pose, key } = this;
+  private match(found: Found[], keySpin: Vector, spin: Vector, optics: Optics): Match[] {
+    const { camera, key } = this;
     const inWorld = ({ ray, perBend, perReadoutS }: CorrectedRay): CorrectedRay => ({
       ray: rotate(key.rotation, ray),
       perBend: rotate(key.rotation, perBend),
@@ -182,8 +189,8 @@ export class Odometer {
       const noisePx2 =
         NOISE.leastPx ** 2 + (NOISE.perMovement * movedPx) ** 2 + landmark.noisePx2 + sighting.uncertaintyPx2;
       return {
-        key: inWorld(camera.correct(landmark.key, keySpin, pose.optics)),
-        now: camera.correct(view, spin, pose.optics),
+        key: inWorld(camera.correct(landmark.key, keySpin, optics)),
+        now: camera.correct(view, spin, optics),
         noise: camera.pixel * Math.sqrt(noisePx2),
         weight,
         far: NaN,
@@ -205,6 +212,12 @@ export class Odometer {
     }));
     const rival = consensusRotation(votes, rotation, this.random);
     return support(votes, rival) > 1.2 * support(votes, rotation) ? rival : rotation;
+  }
+
+  private weighDoubt(turned: number, judge: () => boolean): void {
+    if (++this.stepsSinceDoubt >= DOUBT.everySteps && turned > DOUBT.leastTurn)
+      [this.isDoubtful, this.stepsSinceDoubt] = [judge(), 0];
+    else if (turned <= DOUBT.leastTurn && this.key.ageS > DOUBT.restS) this.isDoubtful = false;
   }
 
   /** Spreads a change of mind over the time since the keyframe, so that it is not taken for a sudden turn. */

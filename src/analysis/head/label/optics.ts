@@ -1,6 +1,6 @@
 // What a field of view does not say about a camera, and footage does.
 import { clamp } from '../../../math/scalar.js';
-import { cross, DEGREE, inner, plus, scaled, unit, type Vector, ZERO } from './rotation.js';
+import { DEGREE, unitOf, type Vector } from './rotation.js';
 
 export interface Optics {
   /** Barrel distortion in the division model: 0 for a pinhole, 1/4 for a stereographic lens, near 1/3 for a fisheye. */
@@ -31,16 +31,33 @@ export function correct(
   { bend, readoutS }: Optics,
   mayBend: boolean,
 ): CorrectedRay {
-  let ray = given;
-  let perBend = ZERO;
-  if (mayBend) {
-    const bent = unbent(given, bend);
-    const shrink = 1 / Math.sqrt(inner(bent, bent));
-    ray = scaled(bent, shrink);
-    perBend = scaled([ray[0] * ray[2], ray[1] * ray[2], ray[2] * ray[2] - 1], spreadOf(given) * shrink);
-  }
-  const perReadoutS = scaled(cross(spin, ray), row);
-  return { ray: unit(plus(ray, perReadoutS, readoutS)), perBend, perReadoutS };
+  // In plain numbers, since this runs twice for each point of each frame and vectors would be garbage.
+  const spread = mayBend ? spreadOf(given) : 0;
+  const forward = given[2] - bend * spread;
+  const shrink = 1 / Math.sqrt(given[0] ** 2 + given[1] ** 2 + forward ** 2);
+  const x = given[0] * shrink;
+  const y = given[1] * shrink;
+  const z = forward * shrink;
+  const pull = spread * shrink;
+  const perReadoutS: Vector = [
+    (spin[1] * z - spin[2] * y) * row,
+    (spin[2] * x - spin[0] * z) * row,
+    (spin[0] * y - spin[1] * x) * row,
+  ];
+  return {
+    ray: unitOf(x + perReadoutS[0] * readoutS, y + perReadoutS[1] * readoutS, z + perReadoutS[2] * readoutS),
+    perBend: [x * z * pull, y * z * pull, (z * z - 1) * pull],
+    perReadoutS,
+  };
+}
+
+/** The ray after a small change to the optics that it was corrected with. */
+export function recorrected({ ray, perBend, perReadoutS }: CorrectedRay, change: Optics): Vector {
+  return unitOf(
+    ray[0] + perBend[0] * change.bend + perReadoutS[0] * change.readoutS,
+    ray[1] + perBend[1] * change.bend + perReadoutS[1] * change.readoutS,
+    ray[2] + perBend[2] * change.bend + perReadoutS[2] * change.readoutS,
+  );
 }
 
 export function unbent(ray: Vector, bend: number): Vector {

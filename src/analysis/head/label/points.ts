@@ -6,7 +6,9 @@ import { roughShift } from './whole-picture.js';
 
 const RADIUS_PX = 5;
 export const MARGIN_PX = RADIUS_PX + 2;
-const SCOUT_COUNT = 14;
+const SCOUT_COUNT = 7;
+/** What is left after such a step is far below a codec's noise. */
+const SETTLED_PX = 0.12;
 const MOST_MISMATCH = 0.35;
 /** Coarse windows are smooth, so unrelated ones differ less. */
 const MOST_COARSE_MISMATCH = 0.2;
@@ -27,7 +29,7 @@ export interface Sighting {
 }
 
 type Pair = readonly [before: Pyramid, after: Pyramid];
-const scratch = new Patch(RADIUS_PX, true);
+const scratch = new Patch(RADIUS_PX, true, SETTLED_PX);
 
 /**
  * It keeps its patch for as long as that still matches. Taking a new one from every frame would add up the
@@ -37,7 +39,7 @@ export class Point implements Shift {
   /** The last step. */
   shiftX = 0;
   shiftY = 0;
-  private readonly patch = new Patch(RADIUS_PX, true);
+  private readonly patch = new Patch(RADIUS_PX, true, SETTLED_PX);
   private takenX = 0;
   private takenY = 0;
   private freshMismatch = NaN;

@@ -2,7 +2,7 @@
 import type { Random } from '../../../math/random.js';
 import { clamp } from '../../../math/scalar.js';
 import { Equations, type Step } from './equations.js';
-import { type CorrectedRay, type Optics, OPTICS_RANGE, type OpticsBelief } from './optics.js';
+import { type CorrectedRay, type Optics, OPTICS_RANGE, type OpticsBelief, recorrected } from './optics.js';
 import { likelihoods, type Mixture } from './point-kinds.js';
 import {
   compose,
@@ -45,7 +45,9 @@ export interface Pose {
 const MOST_ROUNDS = 6;
 /** In the first round the noise is taken to be larger, so that a rough start is drawn in. */
 const WIDENING = [1.5];
+const SETTLED_SHARE_OF_NOISE = 0.15;
 const HEADING_TRIALS = 5;
+const MOST_HEADING_POINTS = 40;
 const LEAST_SHARE = 0.08;
 const NOISE_FACTOR_RANGE = [0.3, 4] as const;
 /** Errors of neighbouring points are alike, so against a prior they count as only this many. */
@@ -71,7 +73,7 @@ export function fitPose(
       },
       mixture,
     };
-    const isSettled = round >= WIDENING.length && lengthOf(step.turn) < 0.04 * noise;
+    const isSettled = round >= WIDENING.length && lengthOf(step.turn) < SETTLED_SHARE_OF_NOISE * noise;
     if (isSettled || round + 1 === MOST_ROUNDS) return { ...pose, evidence: step.evidence };
   }
 }
@@ -79,10 +81,12 @@ export function fitPose(
 /** Any two sliding points name a heading. The last one stays unless such a guess explains the points better. */
 function bestHeading(matches: readonly Match[], pose: Pose, random: Random): Vector {
   const seen = matches.map((match) => rotate(pose.rotation, match.now.ray));
-  const moved = [...matches.keys()].filter((index) => {
+  const allMoved = [...matches.keys()].filter((index) => {
     const { key, noise } = matches[index]!;
     return lengthOf(plus(seen[index]!, key.ray, -1)) > 2 * noise * pose.mixture.noiseFactor;
   });
+  const stride = Math.ceil(allMoved.length / MOST_HEADING_POINTS);
+  const moved = allMoved.filter((_, at) => at % stride === 0);
   const fit = (heading: Vector): number =>
     moved.reduce((total, index) => {
       const match = matches[index]!;
@@ -111,14 +115,12 @@ function weigh(
   corrected: Optics,
   widening: number,
 ): { equations: Equations; mixture: Mixture } {
-  const [moreBend, moreReadoutS] = [optics.bend - corrected.bend, optics.readoutS - corrected.readoutS];
-  const updated = ({ ray, perBend, perReadoutS }: CorrectedRay): Vector =>
-    unit(plus(plus(ray, perBend, moreBend), perReadoutS, moreReadoutS));
+  const change = { bend: optics.bend - corrected.bend, readoutS: optics.readoutS - corrected.readoutS };
   const equations = new Equations();
   const sums = { all: 0, far: 0, near: 0, logSlide: 0, scatter: 0 };
   for (const match of matches) {
-    const key = updated(match.key);
-    const seen = rotate(rotation, updated(match.now));
+    const key = recorrected(match.key, change);
+    const seen = rotate(rotation, recorrected(match.now, change));
     const aside = cross(heading, key);
     const offHeading = lengthOf(aside) || 1;
     const normal = scaled(aside, 1 / offHeading);

@@ -35,7 +35,7 @@ export function rivalPose(matches: readonly Match[], pose: Pose, random: Random)
     });
   }).flatMap((rival) => [rival, { ...rival, heading: scaled(rival.heading, -1) }]);
   const scoreOf = (motion: Motion): number =>
-    sum(matches, (match) => agreement(match, motion, pose.mixture.noiseFactor));
+    sum(matches, (match) => onLineOfSliding(match, motion, pose.mixture.noiseFactor));
   const best = greatest(rivals, scoreOf);
   const isBetter = best && scoreOf(best) > LEAST_GAIN * scoreOf(pose) && hasDepth(some, best);
   return isBetter ? { ...pose, ...best } : null;
@@ -82,7 +82,7 @@ function align(matches: readonly Match[], { rotation, heading }: Motion, toleran
   return { rotation: compose(rotationBy(turn), rotation), heading: unit(plus(heading, veer)) };
 }
 
-function agreement(
+function onLineOfSliding(
   { key, now, noise, weight }: Match,
   { rotation, heading }: Motion,
   noiseFactor: number,

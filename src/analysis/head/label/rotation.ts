@@ -13,7 +13,12 @@ export const NO_ROTATION: Rotation = [[1, 0, 0], [0, 1, 0], FORWARD];
 export const inner = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const lengthOf = (a: Vector): number => Math.sqrt(inner(a, a));
 export const scaled = (a: Vector, by: number): Vector => [a[0] * by, a[1] * by, a[2] * by];
-export const unit = (a: Vector): Vector => scaled(a, 1 / (lengthOf(a) || 1));
+export const unit = (a: Vector): Vector => unitOf(a[0], a[1], a[2]);
+
+export function unitOf(x: number, y: number, z: number): Vector {
+  const shrink = 1 / (Math.sqrt(x * x + y * y + z * z) || 1);
+  return [x * shrink, y * shrink, z * shrink];
+}
 
 /** a + b × `times` */
 export function plus(a: Vector, b: Vector, times = 1): Vector {

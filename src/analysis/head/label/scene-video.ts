@@ -4,7 +4,7 @@ import { UnusableVideo } from '../../../media/av.js';
 import { shownSize } from '../../../media/picture-filters.js';
 import { Source } from '../../../media/source.js';
 import type { Size } from '../../../vision/picture.js';
-import { type Lens, lensFromFov, lensFromIntrinsics, type LensKind } from './lens.js';
+import { type Lens, lensFromFov, lensFromIntrinsics, type LensKind, UnknownLens } from './lens.js';
 import { readIntrinsics, readTimestamps, usualIntrinsics } from './pupil-scene.js';
 
 export interface LensOptions {
@@ -32,15 +32,14 @@ export interface SceneVideo {
   warnings: string[];
 }
 
-/** Nothing says what the lens is, so the caller must. */
-export class UnknownLens extends Error {}
-
+/** As when Pupil's clock is set during a recording. Smaller steps are jitter, or a camera that stalled. */
+const CLOCK_LEAP_S = { back: 1, ahead: 3600 };
 const WORLD_VIDEO = /^world\.(mp4|mjpeg|mkv|avi|h264|mov)$/i;
 
 /** `path` is a video, or a Pupil recording's folder. A recording's world video is read with the files beside it. */
 export async function openSceneVideo(path: string, options: LensOptions = {}): Promise<SceneVideo> {
   const found = await stat(path).catch((cause: NodeJS.ErrnoException) => {
-    throw cause.code === 'ENOENT' ? new Error(`${path} does not exist.`, { cause }) : cause;
+    throw cause.code === 'ENOENT' ? new Error(`There is no file or folder ${path}.`, { cause }) : cause;
   });
   const videoPath = found.isDirectory() ? await worldVideoIn(path) : path;
   const { size, durationS } = describe(videoPath);
@@ -76,9 +75,15 @@ export async function openSceneVideo(path: string, options: LensOptions = {}): P
   }
 
   const stamps = stampsPath ? await readTimestamps(stampsPath) : [];
+  const leapAt = stamps.findIndex((stampS, frame) => {
+    const stepS = stampS - (stamps[frame - 1] ?? stampS);
+    return stepS < -CLOCK_LEAP_S.back || stepS > CLOCK_LEAP_S.ahead;
+  });
+  if (leapAt >= 0)
+    warnings.push(`The clock in ${stampsPath} leaps at frame ${leapAt}, so the video's own times are used.`);
   // A recording that was cut short may have a few frames more than timestamps.
   const timeOf = (frameIndex: number, videoTimeS: number): number => {
-    if (stamps.length < 2) return videoTimeS;
+    if (stamps.length < 2 || leapAt >= 0) return videoTimeS;
     const last = stamps.length - 1;
     return frameIndex <= last
       ? stamps[frameIndex]! - stamps[0]!

@@ -44,7 +44,7 @@ export function readContents(model: Uint8Array, name: string): ModelContents {
   } catch (cause) {
     const reason = isNewerVersion(cause)
       ? (cause as Error).message
-      : 'it is not a head model, or is damaged. `fovea head train` makes one';
+      : 'it is not a head model, or is damaged. "fovea head train" makes one';
     throw new Error(`Cannot use ${name}: ${reason}.`, { cause });
   }
 }

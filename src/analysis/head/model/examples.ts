@@ -1,11 +1,9 @@
 import { resolve } from 'node:path';
 import { bisectRight } from 'd3-array';
-import { actualTurn, type Forecaster, type HeadTrace, HORIZONS_S } from '../motion/trace.js';
+import { actualTurn, type Forecaster, type HeadTrace, HORIZONS_S, ROUNDING_S } from '../motion/trace.js';
 import { listPreparedVideos, type SetEntry } from '../prepare/prepared-set.js';
 import type { PreparedVideo, Segment } from '../prepare/prepared-video.js';
 import { type FrozenEncoders, type Scene, scenesOf } from './scenes.js';
-
-const ROUNDING_S = 1e-6;
 
 /** A video after the frozen encoders, without its pictures and sound. */
 export interface EncodedVideo {

@@ -24,7 +24,7 @@ export function headModelPath(nameOrPath: string, home: Home): string {
 export async function openHeadModel(path: string): Promise<HeadModel> {
   if (!existsSync(path)) {
     throw new Error(
-      `There is no head model at ${path}. \`fovea head train\` makes one, or give --model ${SHIPPED_MODEL}.`,
+      `There is no head model at ${path}. "fovea head train" makes one, or give --model ${SHIPPED_MODEL}.`,
     );
   }
   return HeadModel.open(await readFile(path), path);

@@ -2,6 +2,7 @@
 import { mean } from 'simple-statistics';
 import { mapValues } from '../../../math/collections.js';
 import { type Interval, meanInterval, ratioInterval } from '../../../math/interval.js';
+import { fixed } from '../../../text/numbers.js';
 import { AXES, type Axis, byAxis, HORIZONS_S, type Turn } from './trace.js';
 
 /** For each method and axis, the mean absolute error in degrees at each of `HORIZONS_S`, and over them all. */
@@ -48,7 +49,7 @@ export function gainOver(
 }
 
 export function gainText({ mean, low, high }: Interval): string {
-  const percent = (share: number): string => (100 * share).toFixed(1);
+  const percent = (share: number): string => fixed(1, '', '-')(100 * share);
   return `${percent(mean)}%${low === null || high === null ? '' : ` (${percent(low)} to ${percent(high)})`}`;
 }
 

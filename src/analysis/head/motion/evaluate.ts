@@ -26,8 +26,6 @@ import {
   type Turn,
 } from './trace.js';
 
-export { isTraceFolder } from './read-trace.js';
-
 type Baseline = 'no movement' | 'constant velocity';
 type Method = 'head motion' | Baseline;
 

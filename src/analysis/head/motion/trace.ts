@@ -20,8 +20,8 @@ export type Turn = Record<Axis, number[]>;
 export type Forecaster = (trace: HeadTrace, atS: number) => Turn | null;
 
 /** Samples further apart than this say nothing about the time between them. */
-const LONGEST_STEP_S = 0.25;
-const ROUNDING_S = 1e-6;
+export const LONGEST_STEP_S = 0.25;
+export const ROUNDING_S = 1e-6;
 
 export function byAxis<Value>(valueOf: (axis: Axis) => Value): Record<Axis, Value> {
   return { yawDeg: valueOf('yawDeg'), pitchDeg: valueOf('pitchDeg') };

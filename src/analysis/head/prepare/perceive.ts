@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { UnusableVideo } from '../../../media/av.js';
+import { type Doubt, doubtsIn } from '../label/gaps.js';
 import { type HeadLabel, traceOf } from '../label/head-label.js';
 import { fieldOfView } from '../label/lens.js';
 import { type LensOptions, openSceneVideo, type SceneVideo } from '../label/scene-video.js';
@@ -19,6 +20,8 @@ export interface PerceiveOptions extends LensOptions, Omit<SenseOptions, 'onProg
   senses?: Senses;
   /** `share` is 0..1. */
   onProgress?: (share: number) => void;
+  /** Hears of the times at which the angles are in doubt, once the video has been read. */
+  onDoubts?: (doubts: Doubt[]) => void;
   onDownload?: SenseOptions['onProgress'];
 }
 
@@ -67,6 +70,7 @@ export async function perceiveVideo(
     if (!options.senses) await senses.close();
   }
 
+  options.onDoubts?.(doubtsIn(labels));
   const durationS = (labels.at(-1)!.timeS * labels.length) / Math.max(1, labels.length - 1);
   const people = moments.flatMap((moment) => moment.people);
   const lacks: Record<Missing, boolean> = {
@@ -76,13 +80,12 @@ export async function perceiveVideo(
     faces: !people.some(({ face }) => face),
     texture: labels.filter(({ missing }) => !missing).length < LEAST_LABELLED_SHARE * labels.length,
   };
-  const { widthDeg, heightDeg } = fieldOfView(scene.lens);
   return {
     name: basename(placeOf(scene)),
     wearer: options.wearer ?? folderWearer(scene),
     rendered: existsSync(truthPathOf(scene.videoPath)),
     durationS,
-    fovDeg: { horizontal: widthDeg, vertical: heightDeg },
+    fovDeg: fieldOfView(scene.lens),
     segments: segmentsInPlace(labels, durationS),
     missing: (Object.keys(lacks) as Missing[]).filter((kind) => lacks[kind]),
     ...{ moments, head: traceOf(labels), utterances, sound },

@@ -7,6 +7,7 @@ import { type Size, sizeWithArea } from '../../../vision/picture.js';
 import type { HeadLabel } from '../label/head-label.js';
 import { WORKING_AREA_PX } from '../label/head-labeller.js';
 import type { SceneVideo } from '../label/scene-video.js';
+import { LONGEST_STEP_S } from '../motion/trace.js';
 import { Listener } from './listener.js';
 import {
   type Moment,
@@ -25,8 +26,6 @@ export type Percept = { label: HeadLabel } | { moment: Moment } | { utterance: U
 /** Enough for the mouth of someone across a room. */
 const PEOPLE_AREA_PX = 1280 * 720;
 const ROUNDING_S = 1e-4;
-/** An older frame, as when the camera stalls, no longer says where the head points. */
-const STALE_S = 0.25;
 
 /** Nothing that it yields depends on a later frame, or on later sound. `sound` is mono at 16 kHz. */
 export async function* perceive(
@@ -57,7 +56,7 @@ export async function* perceive(
     const people =
       latest.people?.map((person) => ({ ...person, mouthMovement: null })) ??
       (latest.people = await watcher.look(timeS, { ...colourSize, rgb: colour.scale(frame) }));
-    const isKnown = !label.missing && timeS - label.timeS <= STALE_S;
+    const isKnown = !label.missing && timeS - label.timeS <= LONGEST_STEP_S;
     const [yawDeg, pitchDeg] = isKnown ? [label.yawDeg, label.pitchDeg] : [null, null];
     return { yawDeg, pitchDeg, people, thumbnail: hasThumbnail ? small.scale(frame) : null };
   }

@@ -6,7 +6,8 @@ import { isNewerVersion } from '../../../files/newer.js';
 import type { Skipped } from '../../../library/scan.js';
 import { hashFile } from '../../../library/store.js';
 import { shortHash } from '../../../models/model-choice.js';
-import { openSceneVideo, type SceneVideo, UnknownLens } from '../label/scene-video.js';
+import { UnknownLens } from '../label/lens.js';
+import { openSceneVideo, type SceneVideo } from '../label/scene-video.js';
 import { findVideos } from './find-videos.js';
 import { folderWearer, type PerceiveOptions, perceiveVideo, placeOf } from './perceive.js';
 import {
@@ -22,7 +23,7 @@ import { pretrainedSenses, sensesId, SenseUnavailable } from './senses.js';
 import { plainWearer, readWearerTable } from './wearer-table.js';
 
 /** Raised when the same video and options would be perceived differently. */
-const REVISION = 1;
+const REVISION = 2;
 const HASH_LENGTH = 16;
 const MOST_NAME_LENGTH = 40;
 
@@ -106,7 +107,7 @@ async function planJobs(
   const jobs = [];
   for (const source of sources) {
     const scene = await openSceneVideo(source, options).catch((error: Error) => {
-      if (error instanceof UnknownLens || error instanceof RangeError) throw error;
+      if (error instanceof UnknownLens) throw error;
       skipped.push({ source, reason: error.message.replace(`${source}: `, '') });
     });
     if (!scene) continue;

@@ -55,10 +55,9 @@ export async function writePreparedVideo(path: string, video: PreparedVideo, rec
 
 /** The videos of a set, by file name. Quick, since it reads only their summaries. */
 export async function listPreparedVideos(folder: string): Promise<SetEntry[]> {
-  const names = await readdir(folder).catch((cause: Error) => {
-    throw new Error(`${folder} is not a prepared set (${cause.message}). Make one with fovea head prepare.`, {
-      cause,
-    });
+  const names = await readdir(folder).catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code !== 'ENOENT' && cause.code !== 'ENOTDIR') throw cause;
+    throw new Error(`There is no folder ${folder}. "fovea head prepare" makes a prepared set.`, { cause });
   });
   const entries: SetEntry[] = [];
   for (const name of names
@@ -67,7 +66,7 @@ export async function listPreparedVideos(folder: string): Promise<SetEntry[]> {
     entries.push(await readSetEntry(join(folder, name)));
   }
   if (entries.length === 0)
-    throw new Error(`${folder} holds no prepared video. Make some with fovea head prepare.`);
+    throw new Error(`${folder} holds no prepared video. Make some with "fovea head prepare".`);
   return entries;
 }
 

@@ -1,5 +1,6 @@
 // What is perceived of one video. Times are seconds from its first frame, and boxes are 0..1 from the top left.
 import type { Box } from '../../../fvid/footage.js';
+import type { HeadTrace } from '../motion/trace.js';
 
 export const MOMENT_RATE_HZ = 10;
 export const SEGMENT_S = 5;
@@ -52,13 +53,6 @@ export interface Utterance extends Word {
   words: Word[];
 }
 
-/** The head's direction on each frame, from that frame and earlier ones. NaN is unknown. */
-export interface FrameAngles {
-  timesS: number[];
-  yawDeg: number[];
-  pitchDeg: number[];
-}
-
 /** `SEGMENT_S` in which the wearer stayed in place and the head's direction is known. */
 export interface Segment {
   startS: number;
@@ -84,7 +78,8 @@ export interface VideoSummary {
 export interface PreparedVideo extends VideoSummary {
   /** Moment `i` is at `i / MOMENT_RATE_HZ`. */
   moments: Moment[];
-  head: FrameAngles;
+  /** On each frame, from that frame and earlier ones. */
+  head: HeadTrace;
   /** In order of `knownAtS`. */
   utterances: Utterance[];
   /** Mono at 16 kHz, from time 0. */

@@ -1,9 +1,9 @@
 import { type HeadLabel, staysInPlace } from '../label/head-label.js';
+import { LONGEST_STEP_S } from '../motion/trace.js';
 import { type Segment, SEGMENT_S } from './prepared-video.js';
 
 /** After a stretch that will not do, the next is tried this much later. */
 const RETRY_S = 0.5;
-const LONGEST_STEP_S = 0.25;
 
 /** As many segments as fit, one after another, in which the wearer stays in place and no frame lacks angles. */
 export function segmentsInPlace(labels: readonly HeadLabel[], durationS: number): Segment[] {

@@ -1,9 +1,8 @@
 // Between the picture and the room. A person is remembered as directions in the room, which a head turn leaves alone.
 import type { Box } from '../../../fvid/footage.js';
-import { clamp } from '../../../math/scalar.js';
+import type { Point } from '../../../gaze/sample.js';
 import { boxFromEdges, edgesOf } from '../../../vision/boxes.js';
-import type { Point } from '../../../vision/face-finder.js';
-import type { Lens } from '../label/lens.js';
+import { type Lens, offAxis, offAxisOfRay } from '../label/lens.js';
 import {
   cross,
   DEGREE,
@@ -36,7 +35,7 @@ export class View {
   }
 
   directionOf(point: Point): Vector {
-    const { x, y } = this.bearingOf(point);
+    const { x, y } = offAxis(this.lens, point);
     const angle = Math.hypot(x, y) || Number.EPSILON;
     return rotate(this.toRoom, [
       (x * Math.sin(angle)) / angle,
@@ -47,12 +46,12 @@ export class View {
 
   /** The inverse of `directionOf`. Directions that are out of view lie outside 0..1. */
   pointOf(direction: Vector): Point {
-    const wanted = bearingOfRay(rotate(this.fromRoom, direction));
+    const wanted = offAxisOfRay(rotate(this.fromRoom, direction));
     const point = { x: 0.5, y: 0.5 };
     for (let step = 0; step < NEWTON_STEPS; step++) {
-      const here = this.bearingOf(point);
-      const right = this.bearingOf({ x: point.x + NUDGE, y: point.y });
-      const below = this.bearingOf({ x: point.x, y: point.y + NUDGE });
+      const here = offAxis(this.lens, point);
+      const right = offAxis(this.lens, { x: point.x + NUDGE, y: point.y });
+      const below = offAxis(this.lens, { x: point.x, y: point.y + NUDGE });
       const [a, b, c, d] = [right.x - here.x, below.x - here.x, right.y - here.y, below.y - here.y];
       const scale = NUDGE / (a * d - b * c);
       point.x += scale * (d * (wanted.x - here.x) - b * (wanted.y - here.y));
@@ -79,23 +78,4 @@ export class View {
     const box = boxFromEdges(left!.x, top!.y, right!.x, bottom!.y);
     return box.width > 0 && box.height > 0 ? box : null;
   }
-
-  /**
-   * A point's angle off the axis, in radians, laid out flat. A lens says nothing past the picture's edge, and a
-   * calibration may fail in its corners, so there the angle grows evenly.
-   */
-  private bearingOf({ x, y }: Point): Point {
-    const reach = 2 * Math.max(Math.abs(x - 0.5), Math.abs(y - 0.5));
-    for (let share = clamp(1 / reach, 0, 1); share > NUDGE; share *= 0.95) {
-      const bearing = bearingOfRay(this.lens.ray(0.5 + (x - 0.5) * share, 0.5 + (y - 0.5) * share));
-      if (Number.isFinite(bearing.x)) return { x: bearing.x / share, y: bearing.y / share };
-    }
-    return { x: NaN, y: NaN };
-  }
-}
-
-function bearingOfRay([right, down, forward]: Vector): Point {
-  const aside = Math.hypot(right, down) || Number.EPSILON;
-  const angle = Math.atan2(aside, forward);
-  return { x: (right * angle) / aside, y: (down * angle) / aside };
 }

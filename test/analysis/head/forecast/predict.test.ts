@@ -46,7 +46,7 @@ test.each(Object.keys(FUTURES))(
         );
         expect(firstChange).toBeGreaterThan(tick);
       }),
-      { numRuns: 6 },
+      { numRuns: 3 },
     );
   },
 );

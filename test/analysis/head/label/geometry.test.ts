@@ -38,15 +38,15 @@ test('every kind of lens spans the field of view that it is given', () => {
       fc.integer({ min: 5, max: 170 }),
       fc.constantFrom('auto', 'pinhole', 'wide', 'fisheye'),
       (fovDeg, kind) => {
-        expect(fieldOfView(lensFromFov(fovDeg, { width: 4, height: 3 }, kind)).widthDeg).toBeCloseTo(
+        expect(fieldOfView(lensFromFov(fovDeg, { width: 4, height: 3 }, kind)).horizontal).toBeCloseTo(
           fovDeg,
           6,
         );
       },
     ),
   );
-  expect(fieldOfView(lensFromFov(180, { width: 2, height: 1 }, 'fisheye')).heightDeg).toBeCloseTo(90);
-  expect(fieldOfView(lensFromFov(90, { width: 2, height: 1 })).heightDeg).toBeCloseTo(53.13);
+  expect(fieldOfView(lensFromFov(180, { width: 2, height: 1 }, 'fisheye')).vertical).toBeCloseTo(90);
+  expect(fieldOfView(lensFromFov(90, { width: 2, height: 1 })).vertical).toBeCloseTo(53.13);
   expect(() => lensFromFov(180, { width: 2, height: 1 })).toThrow(/from 5 to 170/);
   expect(() => lensFromFov(NaN, { width: 2, height: 1 })).toThrow(RangeError);
 });
@@ -65,7 +65,7 @@ test.each([
   expect([ray[0] / ray[2], ray[1] / ray[2]]).toEqual(close([x, y], 3));
 });
 
-test('where a calibration folds back there is no ray', () => {
+test('where a calibration folds back there is no ray, but still a field of view', () => {
   const lens = lensFromIntrinsics({
     width: 200,
     height: 100,
@@ -76,6 +76,7 @@ test('where a calibration folds back there is no ray', () => {
   });
   expect(lens.ray(0.7, 0.5)[0]).toBeGreaterThan(0);
   expect(lens.ray(1, 1)[0]).toBeNaN();
+  expect(fieldOfView(lens).horizontal).toBeGreaterThan(90);
 });
 
 test('running angles are those against the first frame, and yaw goes on past a full turn', () => {

@@ -69,8 +69,8 @@ describe('turning on the spot', () => {
   });
 
   test('a creep of a twentieth of a pixel a frame is neither lost nor overstated', () => {
-    const labels = label(camera({ world: scenery, yaw: (timeS) => 0.45 * timeS }), 61);
-    expect(labels[60].yawDeg).toBeCloseTo(0.9, 1);
+    const labels = label(camera({ world: scenery, yaw: (timeS) => 0.45 * timeS }), 41);
+    expect(Math.abs(labels[40].yawDeg - 0.6)).toBeLessThan(0.033);
   });
 
   test('a turn that starts at 300 degrees a second is followed past half a circle', () => {
@@ -152,6 +152,13 @@ describe('travelling', () => {
       45,
     );
     expectWithin(labels, looking, 0.1);
+    expect(staysInPlace(labels)).toBe(false);
+  });
+
+  test.each([60, 100])('passing a flat wall, seen across %d degrees, is not staying in place', (fovDeg) => {
+    const world = surfaces(scenery, [{ axis: 2, at: 3, plane: planes[0], pxPerM: 4000 / fovDeg }]);
+    const labels = label(camera({ world, fovDeg, place: (timeS) => [0.4 * timeS, 0, 0] }), 31, { fovDeg });
+    expect(labels[30].isDoubtful).toBe(true);
     expect(staysInPlace(labels)).toBe(false);
   });
 

@@ -2,8 +2,11 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from '@msgpack/msgpack';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { labelFrames, labelVideo } from '../../../../src/analysis/head/label/label-video.js';
-import { openSceneVideo, UnknownLens } from '../../../../src/analysis/head/label/scene-video.js';
+import { greyFrames } from '../../../../src/analysis/head/label/grey-frames.js';
+import { HeadLabeller } from '../../../../src/analysis/head/label/head-labeller.js';
+import { labelCausally, labelVideo } from '../../../../src/analysis/head/label/label-video.js';
+import { UnknownLens } from '../../../../src/analysis/head/label/lens.js';
+import { openSceneVideo } from '../../../../src/analysis/head/label/scene-video.js';
 import { readTrace } from '../../../../src/analysis/head/motion/read-trace.js';
 import { writeVideo } from '../../../../src/media/encode.js';
 import { foveaJson, runFovea } from '../../../support/cli.js';
@@ -15,6 +18,7 @@ import {
   panorama,
   patchwork,
   rgbaFrames,
+  surfaces,
   wander,
 } from '../../../support/head-films.js';
 
@@ -38,19 +42,21 @@ beforeAll(async () => {
 
 describe('a video', () => {
   test('gets a label for each frame, at its time', async () => {
-    const { labels, gaps } = await labelVideo(plain, { fovDeg: 70 });
+    const { labels, gaps, doubts } = await labelVideo(plain, { fovDeg: 70 });
     expect(labels.map(({ timeS }) => Math.round(30_000 * timeS))).toEqual(
       [...Array(FRAMES).keys()].map((frame) => 1000 * frame),
     );
     expect(worstOf(labels)).toBeLessThan(0.05);
-    expect(gaps).toEqual([]);
+    expect([gaps, doubts]).toEqual([[], []]);
   });
 
   test('later frames change no earlier label', async () => {
-    const scene = await openSceneVideo(plain, { fovDeg: 70 });
-    const early = [];
-    for (const label of labelFrames(scene)) if (early.push({ ...label }) === 10) break;
-    expect([...labelFrames(scene)].slice(0, 10)).toEqual(early);
+    const scene = await openSceneVideo(fisheye, { fovDeg: 93.7 });
+    const labeller = new HeadLabeller(scene.lens);
+    const early = [...greyFrames(scene)]
+      .slice(0, 10)
+      .map(({ timeS, picture }) => labeller.push(timeS, picture));
+    expect((await labelCausally(scene)).slice(0, 10)).toEqual(early);
   });
 
   test('a fisheye is measured by its own projection, or else by learning it', async () => {
@@ -166,6 +172,13 @@ describe('a Pupil recording', () => {
     expect(scene.timeOf(4, 0)).toBeCloseTo(0.4);
   });
 
+  test.each([-5000, 1e9])('a clock that leaps by %d s gives way to the video’s own times', async (leapS) => {
+    const leaping = stamps.map((stampS, frame) => stampS + (frame < 9 ? 0 : leapS));
+    const scene = await openSceneVideo(recording({ 'world_timestamps.npy': npy(leaping) }));
+    expect(scene.warnings).toEqual([expect.stringMatching(/leaps at frame 9/)]);
+    expect(scene.timeOf(12, 0.4)).toBe(0.4);
+  });
+
   test.each([
     [{ 'world.intrinsics': Buffer.from('nonsense') }, /not a Pupil lens calibration/],
     [{ 'world.intrinsics': calibration({ camera_matrix: [[0]] }) }, /not a Pupil lens calibration/],
@@ -179,7 +192,7 @@ describe('a Pupil recording', () => {
 
   test('a folder without scene video, and a path to nothing, are named', async () => {
     await expect(openSceneVideo(scratchFolder())).rejects.toThrow(/has no world.mp4/);
-    await expect(openSceneVideo(join(folder, 'absent.mp4'))).rejects.toThrow(/does not exist/);
+    await expect(openSceneVideo(join(folder, 'absent.mp4'))).rejects.toThrow(/no file or folder/);
   });
 });
 
@@ -204,6 +217,16 @@ describe('fovea head label', () => {
       '0.433333,0,0',
     ]);
     expect((await readTrace(out)).yawDeg[11]).toBeCloseTo(truth.yaw(11 / 30), 1);
+  });
+
+  test('warns that walking along a flat wall is not the turn that it seems', async () => {
+    const wall = surfaces(world, [{ axis: 2, at: 2, plane: patchwork(3), pxPerM: 70 }]);
+    const walk = camera({ world: wall, fovDeg: 90, place: (timeS) => [0.5 * timeS, 0, 0] });
+    const path = await film(join(folder, 'wall.mp4'), walk, 36);
+    expect(await foveaJson(['head', 'label', path, '--fov', '90', '--out', out])).toMatchObject({
+      doubts: [{ fromS: expect.closeTo(0.4, 0), toS: expect.closeTo(35 / 30) }],
+      warnings: [expect.stringMatching(/Do not rely .* flat wall/)],
+    });
   });
 
   test('asks for the field of view, and never writes over its video', async () => {

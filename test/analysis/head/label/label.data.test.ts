@@ -1,5 +1,6 @@
 import { mean } from 'simple-statistics';
 import { expect, test } from 'vitest';
+import { doubtsIn } from '../../../../src/analysis/head/label/gaps.js';
 import { greyFrames } from '../../../../src/analysis/head/label/grey-frames.js';
 import { staysInPlace } from '../../../../src/analysis/head/label/head-label.js';
 import { HeadLabeller } from '../../../../src/analysis/head/label/head-labeller.js';
@@ -18,6 +19,7 @@ test('a walk with a wide lens is within the paper’s errors over 5 s segments',
   const errors = segmentErrors(labels, truth, GOPRO.segmentFrames);
   expect(mean(errors.map(({ yawDeg }) => yawDeg))).toBeLessThan(0.47);
   expect(mean(errors.map(({ pitchDeg }) => pitchDeg))).toBeLessThan(0.22);
+  expect(doubtsIn(frames)).toEqual([]);
   expect(staysInPlace(frames)).toBe(false);
 });
 
@@ -29,6 +31,7 @@ test('a drive among buses differs from its gyroscope only by that gyroscope’s 
   expect(Math.max(...Object.values(segmentErrors(labels, corrected, PHONE.segmentFrames)[0]))).toBeLessThan(
     0.11,
   );
+  expect(doubtsIn(frames)).toEqual([]);
   expect(staysInPlace(frames)).toBe(false);
 });
 
@@ -77,8 +80,8 @@ test('the calibration and timestamps that Pupil Capture wrote are read', async (
   const intrinsics = await readIntrinsics(realData(folder, 'world.intrinsics'), { width: 1280, height: 720 });
   // Pupil Labs gives 103° by 54° for this lens.
   expect(fieldOfView(lensFromIntrinsics(intrinsics))).toEqual({
-    widthDeg: expect.closeTo(103, -1),
-    heightDeg: expect.closeTo(54, -1),
+    horizontal: expect.closeTo(103, -1),
+    vertical: expect.closeTo(54, -1),
   });
   const stamps = await readTimestamps(realData(folder, 'world_timestamps.npy'));
   expect(stamps).toHaveLength(353);

@@ -4,11 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { constantVelocity, noMovement } from '../../../../src/analysis/head/motion/baselines.js';
 import { gainOver, meanErrors, summariseErrors } from '../../../../src/analysis/head/motion/errors.js';
-import {
-  evaluateMotion,
-  evaluateTraces,
-  isTraceFolder,
-} from '../../../../src/analysis/head/motion/evaluate.js';
+import { evaluateMotion, evaluateTraces } from '../../../../src/analysis/head/motion/evaluate.js';
 import { FEATURE_COUNT } from '../../../../src/analysis/head/motion/features.js';
 import {
   fitMotion,
@@ -16,7 +12,7 @@ import {
   motionModelSchema,
 } from '../../../../src/analysis/head/motion/forecaster.js';
 import { MirroredNetwork, WEIGHT_COUNTS } from '../../../../src/analysis/head/motion/network.js';
-import { readTrace } from '../../../../src/analysis/head/motion/read-trace.js';
+import { isTraceFolder, readTrace } from '../../../../src/analysis/head/motion/read-trace.js';
 import { shippedMotionModel } from '../../../../src/analysis/head/motion/shipped.js';
 import { actualTurn, byAxis, HORIZONS_S } from '../../../../src/analysis/head/motion/trace.js';
 import { mapValues } from '../../../../src/math/collections.js';

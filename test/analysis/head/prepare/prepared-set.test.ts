@@ -74,5 +74,5 @@ test('a newer format, and a folder that is no set, are refused by name', async (
   writeFileSync(path, encode({ format: 'fovea-head', version: 2 }));
   await expect(listPreparedVideos(folder)).rejects.toThrow(/a\.fhead.*newer Fovea/);
   await expect(listPreparedVideos(scratchFolder())).rejects.toThrow(/holds no prepared video/);
-  await expect(listPreparedVideos(join(folder, 'none'))).rejects.toThrow(/is not a prepared set/);
+  await expect(listPreparedVideos(join(folder, 'none'))).rejects.toThrow(/There is no folder/);
 });
