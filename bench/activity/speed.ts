@@ -1,8 +1,8 @@
-// Pictures against Matplotlib, and the local classifier, in the library and through the command.
+// Pictures against Matplotlib, and the local classifier.
 // PYTHON names a Python with Matplotlib.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { mean } from 'd3-array';
+import { extent } from 'd3-array';
 import { drawWindow } from '../../src/analysis/activity/draw.js';
 import { isText, pathOf } from '../../src/analysis/activity/forms.js';
 import { readLabelledFolder } from '../../src/analysis/activity/labelled-folder.js';
@@ -15,7 +15,7 @@ import { writeStreamAtomically } from '../../src/files/atomic.js';
 import { withScratchFolder } from '../../src/files/scratch.js';
 import { openGazeFile } from '../../src/recordings/gaze-file.js';
 import { deskGaze, gazeTable } from '../../test/support/desk-gaze.js';
-import { DATA, timed, timedFovea } from '../support.js';
+import { DATA, timed } from '../support.js';
 
 const PEER_PICTURES = 6;
 const ROUNDS = 10;
@@ -48,12 +48,11 @@ for (const windowS of [10, 60]) {
       env: { ...process.env, OMP_NUM_THREADS: '1' },
     }),
   );
-  const rows = [];
+  const rows: Record<string, number>[] = [];
   for (const form of forms) {
     const own = await msEach(Array(ROUNDS).fill(windows).flat(), (window) => drawWindow(window, form));
     const { fresh, reused } = peer[form];
     rows.push({
-      form,
       ...own,
       matplotlibMs: round(fresh),
       times: round(fresh / own.cpuMs),
@@ -61,10 +60,12 @@ for (const windowS of [10, 60]) {
       timesReused: round(reused / own.cpuMs),
     });
   }
-  console.log(
-    `Pictures of ${windowS} s as PNG, in CPU time. Mean: ${round(mean(rows, ({ cpuMs }) => cpuMs)!)} ms.`,
-  );
-  console.table(rows);
+  console.table(Object.fromEntries(forms.map((form, at) => [form, rows[at]])));
+  const span = (key: string): string =>
+    extent(rows, (row) => row[key])
+      .map((value) => value!.toFixed(1))
+      .join('–');
+  console.log(`| ${windowS} s | ${span('cpuMs')} ms | ${span('times')}× | ${span('timesReused')}× |`);
 }
 
 await withScratchFolder(async (folder) => {
@@ -73,12 +74,9 @@ await withScratchFolder(async (folder) => {
   const fast = hour
     .slice(0, 9000)
     .flatMap(([timeS, ...at]) => Array.from({ length: 8 }, (_, part) => [timeS + part / 240, ...at]));
-  const [hourPath, fastPath, minutesPath] = ['hour', 'fast', 'minutes'].map((name) =>
-    join(folder, `${name}.csv`),
-  );
+  const [hourPath, fastPath] = [join(folder, 'hour.csv'), join(folder, 'fast.csv')];
   await writeStreamAtomically(hourPath, [gazeTable(hour)]);
   await writeStreamAtomically(fastPath, [gazeTable(fast)]);
-  await writeStreamAtomically(minutesPath, [gazeTable(hour.slice(0, 9000))]);
   const classifying = async (windows: GazeWindow[]): Promise<object> =>
     msEach(windows, (window) => classifyWindow(window, model));
   console.log('The local classifier, for each window.');
@@ -87,15 +85,5 @@ await withScratchFolder(async (folder) => {
     'GEAR, 60 s': await classifying(gear(60)),
     'simulated, 10 s at 240 Hz': await classifying(await gazeWindows(await openGazeFile(fastPath))),
     'simulated, 100 s': await classifying(await gazeWindows(await openGazeFile(hourPath), { windowS: 100 })),
-  });
-  const command = (...args: string[]): object => {
-    const { cpuS, wallS, peakMb } = timedFovea('activity', ...args, '--home', folder);
-    return { cpuS: round(cpuS), wallS: round(wallS), peakMb: Math.round(peakMb) };
-  };
-  console.log('The command, start-up included.');
-  console.table({
-    'classify a minute': command('classify', join(DATA, 'activity/gear/samples/P01_search.csv.gz')),
-    'classify an hour (360 windows)': command('classify', hourPath),
-    'draw five minutes (180 pictures)': command('draw', minutesPath, '--out', join(folder, 'pictures')),
   });
 });

@@ -1,7 +1,6 @@
 // Ten candidates together against one at a time, and a search of 100,000 moments.
 // npx tsx bench/captions/speed.ts [search]
-import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, mkdirSync, symlinkSync } from 'node:fs';
 import { median, range } from 'd3-array';
 import { Captioner } from '../../src/analysis/captions/captioner.js';
 import { MomentSearch, openEmbedder } from '../../src/analysis/captions/search.js';
@@ -12,7 +11,7 @@ import { withScratchFolder } from '../../src/files/scratch.js';
 import { seededRandom } from '../../src/math/random.js';
 import { sessionPath } from '../../src/session/catalogue.js';
 import { SessionWriter } from '../../src/session/writer.js';
-import { DATA, timed, timedFovea, type Timing } from '../support.js';
+import { timed, timedFovea, type Timing } from '../support.js';
 import { lookingAt, streetsAndRooms } from './photos.js';
 import { MODELS } from './support.js';
 
@@ -54,20 +53,6 @@ async function timeScoring(home: Home): Promise<void> {
   );
   show('Together, with the views already encoded', encodedTogether);
   show('Separately, with the views already encoded', encodedApart);
-
-  const [gaze, candidates] = [join(home.root, 'gaze.csv'), join(home.root, 'candidates.txt')];
-  writeFileSync(gaze, 't_s,x,y\n0,0.4,0.5\n');
-  writeFileSync(candidates, ten.join('\n'));
-  const command = [
-    'caption',
-    join(DATA, 'captions', 'images', scenes[0]!.id),
-    '--gaze',
-    gaze,
-    '--home',
-    home.root,
-  ];
-  show('fovea caption, ten candidates', timedFovea(...command, '--candidates', candidates));
-  show('fovea caption, its own proposals', timedFovea(...command));
 }
 
 /** The moments are synthetic: real sentence vectors with noise added. A search costs the same whatever they hold. */

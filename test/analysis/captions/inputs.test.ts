@@ -118,7 +118,7 @@ describe('a table of cases', () => {
   it('finds its files beside itself', async () => {
     file('a\nb', 'pool.txt');
     const cases = await readCases(
-      file('My cases\nReference;Picture;Gaze;Candidates\nA cat;a.png;a.csv;pool.txt\n\nA dog;b.png;last;'),
+      file('```csv\nReference;Picture;Gaze;Candidates\nA cat;a.png;a.csv;pool.txt\n\nA dog;b.png;last;\n```'),
     );
     expect(cases).toMatchObject([
       {

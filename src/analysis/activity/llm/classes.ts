@@ -82,8 +82,6 @@ export async function readClasses(path: string): Promise<ActivityClass[]> {
       const [name, description] = [nameAt, descriptionAt].map((at) =>
         table.text(row, at).replace(/\s+/g, ' '),
       );
-      // The end of a table that was copied out of a chat.
-      if (name === '```') continue;
       if (!name) throw table.error(row, 'the activity has no name.');
       classes.push({ name, description: description! });
     }
