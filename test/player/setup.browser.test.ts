@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { SCENE_ANGLES } from '../../src/gaze/sample.js';
 import { BRIGHTNESS_SEQUENCE } from '../../src/interest/brightness-sequence.js';
 import { startMockPupil } from '../../src/pupil/mock.js';
 import { sessionLog } from '../support/sessions.js';
@@ -12,9 +13,20 @@ beforeAll(async () => (footage = await ingestedClips({ each: 1 })));
 const says = (page, selector, pattern) =>
   eventually(async () => expect(await page.innerText(selector)).toMatch(pattern));
 
+/** The mock's own pupil wanders, and now and then does so in step with the greys. */
+const STEADY_EYES = {
+  info: { source: 'recording', pupilUnit: 'mm', gazeSpace: 'scene', ...SCENE_ANGLES },
+  async *batches() {
+    yield Array.from({ length: 600 }, (_, frame) => frame / 60).flatMap((timeS) => [
+      { kind: 'pupil', timeS, eye: 0, diameter: 4, confidence: 1 },
+      { kind: 'gaze', timeS, x: 0.5, y: 0.5, confidence: 1 },
+    ]);
+  },
+};
+
 test('the whole set-up runs by keyboard, and the next viewer is flagged until they calibrate', async () => {
   let aim = { x: 0.5, y: 0.5 };
-  const mock = await startMockPupil({ port: 0, surfaceGaze: () => aim });
+  const mock = await startMockPupil({ port: 0, recording: STEADY_EYES, surfaceGaze: () => aim });
   onTestFinished(() => mock.close());
   const home = footage.freshHome();
   const args = [
