@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { DEFAULT_FRAMES, DEFAULT_VIEW, MOST_FRAMES, VIEW_STYLES } from '../analysis/captions/settings.js';
-import { refuseToOverwrite } from '../files/overwrite.js';
 import { namesSession } from '../session/catalogue.js';
 import { fixed, signed } from '../text/numbers.js';
 import { registerEvaluate } from './caption-evaluate.js';
