@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { type Home, locateHome } from '../files/home.js';
-import type { SessionReplay, SessionReplayOptions } from '../station/replay-session.js';
-import type { Run } from '../station/run-log.js';
+import type { SessionReplay, SessionReplayOptions } from '../headless/replay-session.js';
+import type { Run } from '../headless/run-log.js';
 import { chooseClips } from './choose-clips.js';
 import { addCommand, type CommonOptions, numberFrom, printResult, tell, UsageError } from './command.js';
 import { addGazeOptions, openGazeArgument } from './gaze-argument.js';
@@ -104,8 +104,8 @@ async function replayOne(reference: string, flags: ReplayFlags, home: Home): Pro
   ] = await Promise.all([
     import('../session/catalogue.js'),
     import('../files/json-file.js'),
-    import('../station/run-log.js'),
-    import('../station/run-difference.js'),
+    import('../headless/run-log.js'),
+    import('../headless/run-difference.js'),
   ]);
   const expected = flags.expect ? readJsonFile(flags.expect, runSchema, MOST_RUN_MB) : null;
   if (flags.expect && !expected)
@@ -152,8 +152,8 @@ async function ofSession(reference: string, flags: ReplayFlags, home: Home): Pro
     );
   }
   const [{ replaySession }, { describeDifference }] = await Promise.all([
-    import('../station/replay-session.js'),
-    import('../station/run-difference.js'),
+    import('../headless/replay-session.js'),
+    import('../headless/run-difference.js'),
   ]);
   const replay = await replaySession(reference, { ...flags, home });
   const { run, difference, ...facts } = replay;
@@ -184,7 +184,7 @@ function verdictLines({ sessionId, rescored, verdicts }: SessionReplay): string[
 }
 
 async function ofRecording(reference: string, flags: ReplayFlags, home: Home): Promise<Outcome> {
-  const { replayRecording } = await import('../station/replay-recording.js');
+  const { replayRecording } = await import('../headless/replay-recording.js');
   const recording = await openGazeArgument(reference, flags);
   const { clips } = await chooseClips({ ...flags, demo: true }, home);
   const loopForS = flags.loop || flags.minutes ? 60 * (flags.minutes ?? USUAL_LOOP_MINUTES) : undefined;

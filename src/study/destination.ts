@@ -9,5 +9,3 @@ export function usualName(references: readonly string[], home: Home): string {
   const id = namesStudy(first) ? first : basename(findSession(first, home), '.sqlite');
   return references.length > 1 ? `${id}-and-${references.length - 1}-more` : id;
 }
-
-export { refuseToReplaceData } from '../files/overwrite.js';
