@@ -158,6 +158,19 @@ test('a failed download leaves no file, and the next video takes its place', asy
   expect(readdirSync(join(folder, 'tiger'))).toEqual(['Film-7-7.webm', 'Film-7-7.webm.credit.json']);
 });
 
+test('a full disk stops it, where a failed download would not', async () => {
+  replies = [batch(page(1), page(2))];
+  const folder = scratchFolder();
+  // Called between two writes, so its error takes the way that theirs would.
+  const onProgress = () => {
+    throw Object.assign(new Error('write failed'), { code: 'ENOSPC' });
+  };
+  await expect(fetchFootage(['tiger'], { folder, api, count: 1, maxMb: 100, onProgress })).rejects.toThrow(
+    'the disk is full',
+  );
+  expect(readdirSync(join(folder, 'tiger'))).toEqual([]);
+});
+
 test('errors and empty searches are told plainly', async () => {
   replies = [{ error: { code: 'badvalue', info: 'Unrecognized value' } }];
   await expect(fetchInto(scratchFolder())).rejects.toThrow('badvalue: Unrecognized value');

@@ -4,6 +4,7 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writeStreamAtomically } from '../../files/atomic.js';
+import { isDiskFault } from '../../files/disk-fault.js';
 import type { Credit } from '../../fvid/footage.js';
 import { creditPath } from '../credit-file.js';
 import { HEIGHT } from '../recipe.js';
@@ -73,8 +74,8 @@ export async function fetchFootage(
         failures = 0;
         if (++got === options.count) break;
       } catch (error) {
-        const isDiskFault = 'syscall' in (error as Error);
-        if (isDiskFault || ++failures === MOST_FAILURES) throw error;
+        const isLocal = isDiskFault(error) || 'syscall' in (error as Error);
+        if (isLocal || ++failures === MOST_FAILURES) throw error;
         skipped.push({ source: title, reason: `the download failed: ${(error as Error).message}` });
       }
     }
