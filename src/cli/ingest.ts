@@ -81,5 +81,3 @@ export function describeIngest({ clips, skipped, unchangedFiles, removed }: Inge
     ...removed.map((source) => `Gone: ${source}`),
   ].join('\n');
 }
-
-export { counted };

@@ -25,7 +25,7 @@ export function* analysePictures(pictures: Iterable<Picture>, fps: number): Gene
     const { look, small, fromS } = picture;
     if (picture.startsShot) meter = new MovementMeter();
     const movement = meter.add(small, fromS, look.coverage);
-    yield { ...picture, movement, flashingSinceS: flashes.add(look, fromS) };
+    yield Object.assign(picture, { movement, flashingSinceS: flashes.add(look, fromS) });
   }
 }
 
@@ -33,11 +33,11 @@ function* seePictures(pictures: Iterable<Picture>, fps: number): Generator<SeenP
   const scaler = new RgbScaler();
   let frames = 0;
   try {
-    for (const picture of pictures) {
-      const small = scaler.scale(picture.frame, measuredSize(picture.frame));
+    for (const { frame, frameCount } of pictures) {
+      const small = scaler.scale(frame, measuredSize(frame));
       const fromS = frames / fps;
-      frames += picture.frameCount;
-      yield { ...picture, small, look: measureLook(small), fromS, toS: frames / fps };
+      frames += frameCount;
+      yield { frame, frameCount, small, look: measureLook(small), fromS, toS: frames / fps };
     }
   } finally {
     scaler.close();

@@ -46,7 +46,7 @@ export function* markCuts<Item extends Glimpse>(
         : context.every((seen) => seen.item.look.isBlack) || isCut(before, context));
     if (startsShot) isInBlack = item.look.isBlack;
     before.push(ahead.shift()!);
-    return { ...item, startsShot };
+    return Object.assign(item, { startsShot });
   };
   let last: Seen<Item> | undefined;
   for (const item of items) {

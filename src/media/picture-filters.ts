@@ -7,6 +7,7 @@ import {
   type AVPixelFormat,
   AVCOL_PRI_BT2020,
   AVCOL_PRI_SMPTE432,
+  AVCOL_RANGE_UNSPECIFIED,
   AVCOL_SPC_BT470BG,
   AVCOL_SPC_BT709,
   AVCOL_SPC_RESERVED,
@@ -42,6 +43,10 @@ export function normalisingFilters(stream: Stream, frame: Frame, size: Size): st
       ? ['format=gbrap,premultiply=inplace=1']
       : []),
     ...(matrix && matrix !== frame.colorSpace ? [`setparams=colorspace=${matrix}`] : []),
+    // The scaler assumes as much, but copies every picture unless it is told.
+    ...(matrix && frame.colorRange === AVCOL_RANGE_UNSPECIFIED && !format.startsWith('yuvj')
+      ? ['setparams=range=tv']
+      : []),
     ...colourFilters(frame, matrix, scale),
     'format=yuv420p',
     ...upright.filters,
@@ -79,7 +84,7 @@ function colourFilters(frame: Frame, matrix: AVColorSpace | null, scale: string)
   if (matrix === AVCOL_SPC_SMPTE170M || matrix === AVCOL_SPC_BT470BG) {
     // The scaler would go by way of RGB, which takes longer than decoding does.
     return [
-      `${scale}:out_color_matrix=bt601:out_range=tv`,
+      `${scale}:out_color_matrix=${matrix}:out_range=tv`,
       'format=yuv420p',
       'colorspace=all=bt709:iall=bt709:ispace=smpte170m:irange=tv:range=tv:fast=1',
     ];

@@ -8,7 +8,7 @@ import { Source } from './source.js';
 export const SAMPLE_RATE = 48_000;
 export const AAC_FRAME_SAMPLES = 1024;
 /** EBU R 128's programme loudness. */
-export const TARGET_LUFS = -23;
+const TARGET_LUFS = -23;
 /** More gain than this would make a roar of hiss. */
 const MOST_GAIN_DB = 30;
 /** R 128 gives this for silence, and for less than 0.4 s of sound. */
