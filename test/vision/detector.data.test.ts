@@ -19,6 +19,9 @@ test('at least 19 of 22 unsorted clips get their animal as their topic', async (
     join(folder, 'home'),
     '--detector',
     await modelsFolder(),
+    // Objects are followed at this rate anyway, and a third as many frames are encoded.
+    '--fps',
+    '10',
   ]);
   const wrong = videos.filter(({ name, animal }) => topicOfVideo(clips, name) !== animal);
   console.info(

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Detector } from '../../../src/vision/detector.js';
@@ -10,20 +10,26 @@ import { modelsFolder } from '../../support/models.js';
 const teach = async (home, ...args) =>
   foveaJson(['teach', ...args, '--home', home, '--detector', await modelsFolder()]);
 
-test.each([
-  { set: 'wildlife-coco', label: 'tiger', leastAp50: 0.8 },
-  { set: 'marine-yolo', label: 'dolphin', leastAp50: 0.6 },
-])(
-  'taught from the train split, $label reaches AP50 $leastAp50 on the valid split',
-  async ({ set, label, leastAp50 }) => {
-    const lesson = await teach(scratchFolder(), realData('images', set));
-    const scores = lesson.classes.find((taught) => taught.label === label);
-    console.info(JSON.stringify(lesson.classes));
-    expect(lesson.heldAside).toBe('given');
-    expect(scores).toMatchObject({ pictures: 55, heldAsidePictures: 20 });
-    expect(scores.ap50).toBeGreaterThanOrEqual(leastAp50);
-  },
-);
+test('taught from the train split, dolphin reaches AP50 0.6 on the valid split', async () => {
+  const lesson = await teach(scratchFolder(), realData('images', 'marine-yolo'), '--classes', 'dolphin');
+  console.info(JSON.stringify(lesson.classes));
+  expect(lesson).toMatchObject({ heldAside: 'given', classes: [{ pictures: 55, heldAsidePictures: 20 }] });
+  expect(lesson.classes[0].ap50).toBeGreaterThanOrEqual(0.6);
+});
+
+test('taught from only a fifth of the train split, tiger reaches AP50 0.8 on the whole valid split', async () => {
+  const [train, valid] = ['train', 'valid'].map((split) => realData('images', 'wildlife-coco', split));
+  const coco = JSON.parse(readFileSync(join(train, '_annotations.coco.json'), 'utf8'));
+  const images = coco.images.filter((_, index) => index % 5 === 0);
+  const examples = scratchFolder();
+  for (const { file_name } of images) copyFileSync(join(train, file_name), join(examples, file_name));
+  writeFileSync(join(examples, 'coco.json'), JSON.stringify({ ...coco, images }));
+  const lesson = await teach(scratchFolder(), examples, '--validate', valid);
+  console.info(JSON.stringify(lesson.classes));
+  const tiger = lesson.classes.find(({ label }) => label === 'tiger');
+  expect([lesson.heldAside, tiger.heldAsidePictures]).toEqual(['given', 20]);
+  expect(tiger.ap50).toBeGreaterThanOrEqual(0.8);
+});
 
 test('a plain folder teaches an animal that the models lack, and it is not seen in other animals', async () => {
   const [home, examples] = [scratchFolder(), join(scratchFolder(), 'Raccoon')];
