@@ -1,1 +1,0 @@
-export * from '../recordings/events.js';

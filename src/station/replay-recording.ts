@@ -1,1 +1,0 @@
-export * from '../headless/replay-recording.js';

@@ -1,1 +1,0 @@
-export * from '../headless/run-difference.js';
