@@ -1,6 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { refuseToOverwrite } from '../files/atomic.js';
 import { type Home, locateHome } from '../files/home.js';
 import { withScratchFolder } from '../files/scratch.js';
 import { creditLine } from '../fvid/credit.js';
@@ -26,7 +25,6 @@ export function isFootagePath(path: string): boolean {
 /** Describes a .fvid, or a video together with what the library has made of it. */
 export async function inspectFootage(path: string, options: InspectOptions): Promise<void> {
   if (!existsSync(path)) throw new Error(`There is no file ${path}.`);
-  if (options.plot) await refuseToOverwrite(options.plot, [path]);
   if (isFvidPath(path)) return inspectFvid(path, { kind: 'fvid' }, [], options);
 
   const { probeVideo } = await import('../media/probe.js');

@@ -1,6 +1,7 @@
 // HTTP as Wikimedia asks for it: one request at a time, a User-Agent with a contact, and patience when told to wait.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { webFetch } from '../../models/web-fetch.js';
 
 const ATTEMPTS = 5;
 const LONGEST_WAIT_S = 120;
@@ -44,7 +45,7 @@ export class CommonsClient {
     for (let attempt = 1, redirects = 0; ;) {
       if (!isTrusted(url, this.api)) throw new Error(`${url.origin} is not a server of this wiki`);
       const headers = { 'User-Agent': this.userAgent };
-      const response = await fetch(url, { headers, redirect: 'manual', signal: signal?.() }).catch(
+      const response = await webFetch(url, { headers, redirect: 'manual', signal: signal?.() }).catch(
         (error: Error) => {
           throw new Error(`cannot reach ${url.host} (${((error.cause ?? error) as Error).message})`);
         },
