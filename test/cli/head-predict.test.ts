@@ -32,7 +32,11 @@ test('a turn to the right is forecast to go on, until the picture goes blank', a
     predict(video, '--model', 'motion', '--out', at('turn.csv'), '--out', at('drawn.mp4')),
   );
   expect(result).toMatchObject({ moments: 15, basis: { fusion: 0, motion: 10, none: 5 }, model: null });
-  expect(result.warnings).toEqual([expect.stringMatching(/5 of 15 moments have no forecast.*texture/)]);
+  // The drawn picture slides evenly, as a wall would.
+  expect(result.warnings).toEqual([
+    expect.stringMatching(/flat wall/),
+    expect.stringMatching(/5 of 15 moments have no forecast.*texture/),
+  ]);
 
   const [header, ...rows] = rowsOf(at('turn.csv'));
   expect(header.join()).toBe('t_s,horizon_s,yaw_deg,pitch_deg,yaw_change_deg,pitch_change_deg,speaker,basis');
