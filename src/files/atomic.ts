@@ -100,5 +100,3 @@ export async function flushFile(path: string): Promise<void> {
   const file = await open(path, 'r+');
   await file.sync().finally(() => file.close());
 }
-
-export { refuseToOverwrite } from './overwrite.js';

@@ -10,7 +10,7 @@ import { eventually, ingestedClips, openPage, startPlay, startViewing } from '..
 const HOSTILE = '<img src=x onerror=alert(1)>';
 let footage;
 beforeAll(
-  async () => (footage = await ingestedClips({ topics: ['amber', 'blue', 'grey'], each: 1, seconds: 2 })),
+  async () => (footage = await ingestedClips({ topics: ['amber', 'blue', 'grey'], each: 1, seconds: 1.5 })),
 );
 
 test('six simulated participants go through a comparison, from its form to its report, by the pages alone', async () => {
@@ -32,7 +32,6 @@ test('six simulated participants go through a comparison, from its form to its r
     await page.waitForSelector('#group:focus');
     if (person === 0) expect(await seriousFindings(page)).toEqual([]);
     for (let down = 0; down <= person % 2; down++) await keyboard.press('ArrowDown');
-    for (let back = 0; back < 2; back++) await keyboard.press('Shift+Tab');
     await keyboard.press('Enter');
     for (let video = 0; video < 3; video++) {
       await page.waitForSelector('#rating-text:focus');
@@ -64,7 +63,7 @@ test('six simulated participants go through a comparison, from its form to its r
   for (const { cuts, inputs } of logs) {
     expect(
       cuts.slice(0, 3).map(({ segment }) => [segment.streamStartS, segment.fromFrame, segment.toFrame]),
-    ).toEqual([0, 2, 4].map((startS) => [startS, 0, 60]));
+    ).toEqual([0, 1.5, 3].map((startS) => [startS, 0, 45]));
     expect([...new Set(inputs('shown').map(({ segmentIndex }) => segmentIndex))]).toEqual([0, 1, 2]);
   }
 
