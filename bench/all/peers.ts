@@ -66,9 +66,10 @@ export const PEERS: Peer[] = [
     modules: 'cv2',
     script: () => ['head/label-speed.ts'],
     ratios: (printed) =>
-      found(printed, /^(\S.*)\n +library.*; ([\d.]+) s of CPU\n.*\n.*; ([\d.]+) s of CPU/gm).map(
-        ([what, ours, theirs]) => [`OpenCV, ${what}`, +theirs / +ours],
-      ),
+      found(printed, /^\| (.+?) \|.*\| ([\d.]+) \| [\d.]+ \|$/gm).map(([what, times]) => [
+        `OpenCV, ${what}`,
+        +times,
+      ]),
   },
   {
     name: 'peer forecast',
