@@ -26,7 +26,10 @@ export class LanguageModel {
     private readonly session: ModelSession,
     readonly config: LlamaConfig,
   ) {
-    this.empty = { cache: emptyCache(session, [config.num_key_value_heads, 1], config.head_dim), parents: [] };
+    this.empty = {
+      cache: emptyCache(session, [config.num_key_value_heads, 1], config.head_dim),
+      parents: [],
+    };
   }
 
   /** One forward pass. If it `predicts`, it gives for each token the log-probability of every token after it. */
@@ -58,6 +61,9 @@ export class LanguageModel {
       mask: { data: mask, dims: [count, parents.length] },
       rows: { data: rows, dims: [rows.length] },
     });
-    return { context: { cache: grownCache(context.cache, outputs), parents }, logChances: rowsOf(outputs.log_chances!) };
+    return {
+      context: { cache: grownCache(context.cache, outputs), parents },
+      logChances: rowsOf(outputs.log_chances!),
+    };
   }
 }

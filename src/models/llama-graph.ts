@@ -14,7 +14,12 @@ const MODEL = 'model.text_model';
  * Out: `log_chances` of the token after each of `rows`, and each `past_` cache grown into `present_`.
  */
 export function buildLlama(checkpoint: Checkpoint, config: LlamaConfig): Layers {
-  const { hidden_size: width, num_attention_heads: heads, num_key_value_heads: groups, head_dim: headWidth } = config;
+  const {
+    hidden_size: width,
+    num_attention_heads: heads,
+    num_key_value_heads: groups,
+    head_dim: headWidth,
+  } = config;
   const graph = new Layers('llama', checkpoint);
   const normalise = (value: string, name: string): string =>
     graph.op('SimplifiedLayerNormalization', [value, graph.weight(`${name}.weight`)], {
@@ -22,7 +27,10 @@ export function buildLlama(checkpoint: Checkpoint, config: LlamaConfig): Layers 
     });
   const rotate = rotaryPositions(graph, config);
   const mask = graph.input('mask', ['new', 'all']);
-  const words = graph.op('Gather', [graph.weight(`${MODEL}.embed_tokens.weight`), graph.input('ids', ['new'], 'int32')]);
+  const words = graph.op('Gather', [
+    graph.weight(`${MODEL}.embed_tokens.weight`),
+    graph.input('ids', ['new'], 'int32'),
+  ]);
   let tokens = graph.add(
     graph.op('Mul', [words, graph.input('is_text', ['new', 1])]),
     graph.input('pictures', ['new', width]),
@@ -34,13 +42,18 @@ export function buildLlama(checkpoint: Checkpoint, config: LlamaConfig): Layers 
     // As [groups, heads that share the group's keys, tokens, headWidth].
     const project = (part: string, sharing: number): string => {
       const projected = graph.linear(attending, `${layer}.self_attn.${part}_proj`);
-      return graph.op('Transpose', [graph.reshape(projected, [-1, groups, sharing, headWidth])], { perm: [1, 2, 0, 3] });
+      return graph.op('Transpose', [graph.reshape(projected, [-1, groups, sharing, headWidth])], {
+        perm: [1, 2, 0, 3],
+      });
     };
     const keys = graph.cached(`keys_${index}`, rotate(project('k', 1)), [groups, 1], headWidth);
     const values = graph.cached(`values_${index}`, project('v', 1), [groups, 1], headWidth);
     const chances = graph.attention(rotate(project('q', heads / groups)), keys, headWidth, mask);
     const mixed = graph.op('Transpose', [graph.op('MatMul', [chances, values])], { perm: [2, 0, 1, 3] });
-    tokens = graph.add(tokens, graph.linear(graph.reshape(mixed, [-1, heads * headWidth]), `${layer}.self_attn.o_proj`));
+    tokens = graph.add(
+      tokens,
+      graph.linear(graph.reshape(mixed, [-1, heads * headWidth]), `${layer}.self_attn.o_proj`),
+    );
 
     const feeding = normalise(tokens, `${layer}.post_attention_layernorm`);
     const gate = graph.linear(feeding, `${layer}.mlp.gate_proj`);
@@ -56,7 +69,10 @@ export function buildLlama(checkpoint: Checkpoint, config: LlamaConfig): Layers 
 }
 
 /** Turns each pair of a head's values, half a head apart, by an angle that grows with the token's position. */
-function rotaryPositions(graph: Layers, { head_dim: width, rope_theta: base }: LlamaConfig): (heads: string) => string {
+function rotaryPositions(
+  graph: Layers,
+  { head_dim: width, rope_theta: base }: LlamaConfig,
+): (heads: string) => string {
   const half = width / 2;
   const places = Array.from({ length: width }, (_, at) => at);
   const rates = places.map((at) => (at < half ? -1 : 1) * base ** (-(at % half) / half));

@@ -15,10 +15,17 @@ export function buildSiglip(checkpoint: Checkpoint, config: Config<'idefics3'>):
   const { image_size: fullPx, patch_size: patchPx } = config.vision_config;
   const graph = new Layers('siglip', checkpoint);
   const pixels = graph.input('pixels', [1, 3, 'side', 'side']);
-  const patches = graph.convolution(pixels, `${TOWER}.embeddings.patch_embedding`, { strides: [patchPx, patchPx] });
-  const [grid, fullGrid] = [graph.op('Shape', [patches]), graph.integers([1, width, fullPx / patchPx, fullPx / patchPx])];
+  const patches = graph.convolution(pixels, `${TOWER}.embeddings.patch_embedding`, {
+    strides: [patchPx, patchPx],
+  });
+  const [grid, fullGrid] = [
+    graph.op('Shape', [patches]),
+    graph.integers([1, width, fullPx / patchPx, fullPx / patchPx]),
+  ];
   const resize = (tokens: string, from: string, to: string): string =>
-    graph.op('Resize', [graph.op('Reshape', [graph.op('Transpose', [tokens]), from]), '', '', to], { mode: 'linear' });
+    graph.op('Resize', [graph.op('Reshape', [graph.op('Transpose', [tokens]), from]), '', '', to], {
+      mode: 'linear',
+    });
 
   const linears = (tokens: string): ((name: string) => string) => graph.byteLinears(tokens, { spread: true });
 
