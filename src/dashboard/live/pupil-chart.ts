@@ -11,6 +11,8 @@ const AHEAD_S = 5;
 const HEIGHT_PX = 220;
 const STRIP_PX = 7;
 const FORECAST_LASTS_S = 2;
+/** In the pupil's unit. A session's first value spans nothing, and uPlot would list ticks for ever. */
+const LEAST_SPAN = 0.1;
 
 /** The last half minute of the pupil, and its forecast. */
 export class PupilChart {
@@ -112,6 +114,14 @@ export class PupilChart {
   }
 }
 
+/** The data's range, with room below and above it as shares of its span. */
+function padded(below: number, above: number): uPlot.Range.Function {
+  return (_plot, low, high) => {
+    const span = Math.max(high - low, LEAST_SPAN);
+    return [low - below * span, low + (1 + above) * span];
+  };
+}
+
 function plotOptions(drawMovements: (plot: uPlot) => void): uPlot.Options {
   const colour = (name: string) => (): string =>
     getComputedStyle(document.body).getPropertyValue(`--${name}`);
@@ -130,8 +140,8 @@ function plotOptions(drawMovements: (plot: uPlot) => void): uPlot.Options {
     scales: {
       x: { time: false, range: [-PAST_S, AHEAD_S] },
       // The measured traces keep the upper part of the plot, and the corrected one the lower.
-      y: { range: (_plot, low, high) => [low - (high - low), high + 0.05 * (high - low)] },
-      corrected: { range: (_plot, low, high) => [low - 0.3 * (high - low), high + 1.6 * (high - low)] },
+      y: { range: padded(1, 0.05) },
+      corrected: { range: padded(0.3, 1.6) },
     },
     axes: [
       {
