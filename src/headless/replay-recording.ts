@@ -9,7 +9,7 @@ import { RecordingCursor } from '../recordings/cursor.js';
 import { type Run, RunLog } from './run-log.js';
 import { runHeadless } from './screen.js';
 
-export const TEST_ONLY = 'A test only: these eyes never saw these clips, so the interest means nothing.';
+const TEST_ONLY = 'A test only: these eyes never saw these clips, so the interest means nothing.';
 /** The engine judges a little behind the clock, and needs this long to catch up with the last sample. */
 const RUN_OUT_S = 0.5;
 

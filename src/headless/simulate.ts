@@ -13,9 +13,9 @@ import { runTrials } from './pool.js';
 import { ORACLE, Simulator, type Trial, type TrialResult } from './simulator.js';
 import { type PolicySummary, summarisePolicy } from './summary.js';
 
-export const MOST_MINUTES = 24 * 60;
+const MOST_MINUTES = 24 * 60;
 /** Over all sessions, since each cut is kept until the end. */
-export const MOST_SIMULATED_HOURS = 5000;
+const MOST_SIMULATED_HOURS = 5000;
 
 export interface SimulateOptions {
   home: Home;

@@ -10,7 +10,7 @@ import { type ModelSession, rowsOf } from './runtime.js';
 
 export type { Prompt };
 
-export const VISION_LANGUAGE_MODELS: ModelFamily = {
+const VISION_LANGUAGE_MODELS: ModelFamily = {
   job: 'vision-language',
   known: [
     {

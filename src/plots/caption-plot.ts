@@ -30,7 +30,7 @@ export interface PlottedCaption extends Numbers {
 }
 
 /** Blue for a word that the gaze view makes likelier, and orange for one that it makes less likely. */
-export function supportColour(support: number): string {
+function supportColour(support: number): string {
   const strength = clamp(Math.abs(support) / FULL_COLOUR_AT, 0, 1);
   const channels = (support > 0 ? SUPPORTED : OPPOSED)!.map((level) =>
     Math.round(244 + strength * (level - 244)),

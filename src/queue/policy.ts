@@ -9,7 +9,6 @@ export type { Appeal };
 export const USUAL_LENGTH_S = 8;
 
 export const POLICY_NAMES = ['adaptive', 'random', 'fixed', 'yoked', 'classic'] as const;
-export type PolicyName = (typeof POLICY_NAMES)[number];
 
 /** Chooses clips. Only `rank` is needed. */
 export interface Policy {

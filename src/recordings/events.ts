@@ -10,6 +10,7 @@ import type { Movement } from '../gaze/step.js';
 import { TimeQueue } from '../gaze/time-queue.js';
 import { MAX_BACKWARD_S } from '../gaze/timeline.js';
 import { indexAfter, MOVEMENTS, TraceBuffer } from '../gaze/trace.js';
+import { roundedTo } from '../math/scalar.js';
 
 export interface EventOptions extends IdtOptions {
   /** A CSV file for a row per sample. */
@@ -68,11 +69,15 @@ async function layoutOf(file: GazeFile): Promise<Layout> {
   return {
     columns: [...(isAngles ? ['yaw_deg', 'pitch_deg'] : ['x', 'y']), ...(hasClips ? ['clip'] : [])],
     cells(timeS, x, y, { shiftS, clip }) {
-      const inputS = shiftS === 0 ? timeS : rounded(timeS - shiftS, 1e8);
+      const inputS = shiftS === 0 ? timeS : roundedTo(timeS - shiftS, 1e8);
       const yawDeg = (x - 0.5) * widthDeg;
       const cells: CsvCell[] = isAngles
-        ? [inputS, rounded(yawDeg - 360 * Math.round(yawDeg / 360), 1e4), rounded((0.5 - y) * heightDeg, 1e4)]
-        : [inputS, rounded(x, 1e6), rounded(y, 1e6)];
+        ? [
+            inputS,
+            roundedTo(yawDeg - 360 * Math.round(yawDeg / 360), 1e4),
+            roundedTo((0.5 - y) * heightDeg, 1e4),
+          ]
+        : [inputS, roundedTo(x, 1e6), roundedTo(y, 1e6)];
       if (hasClips) cells.push(clip);
       return cells;
     },
@@ -91,7 +96,7 @@ async function* labelRows(
     counts.labels[label]++;
     const isMissing = confidence === 0 && x === 0 && y === 0;
     const cells = layout.cells(timeS, isMissing ? NaN : x, isMissing ? NaN : y, tag);
-    cells.push(rounded(confidence, 1e4), label);
+    cells.push(roundedTo(confidence, 1e4), label);
     return cells;
   };
   for await (const { samples, shiftS, clip, stray } of file.chunks({ keepStrays: true })) {
@@ -118,7 +123,7 @@ async function* fixationRows(
     const { startS, endS, xDeg, yDeg } = fixation;
     rows.push([
       ...layout.cells(startS, xDeg / info.widthDeg, yDeg / info.heightDeg, origin),
-      rounded(endS - startS, 1e6),
+      roundedTo(endS - startS, 1e6),
     ]);
     counts.fixations!++;
   };
@@ -144,8 +149,4 @@ async function* fixationRows(
   }
   detectThrough(Infinity);
   yield rows;
-}
-
-function rounded(value: number, perUnit: number): number {
-  return Math.round(value * perUnit) / perUnit;
 }

@@ -1,6 +1,6 @@
+import { around } from '../math/draws.js';
 import type { Random } from '../math/random.js';
 import { clamp } from '../math/scalar.js';
-import { around } from './draws.js';
 import { LOOKS_PER_S } from './viewer.js';
 
 // Rates and lengths follow the DIEM recordings, where a gap of up to 0.5 s counts as a blink.

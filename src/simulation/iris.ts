@@ -1,11 +1,11 @@
+import { around } from '../math/draws.js';
 import type { Random } from '../math/random.js';
 import { clamp } from '../math/scalar.js';
-import { around } from './draws.js';
 import { LOOKS_PER_S } from './viewer.js';
 import { Wander } from './wander.js';
 
 /** How much wider a fresh favourite makes the pupil than an ordinary clip. */
-export const INTEREST_MM = 0.2;
+const INTEREST_MM = 0.2;
 
 // Together these have the variogram of CEAP-360VR's pupil, less its light response, from 0.1 s to 40 s.
 const NOISE = [

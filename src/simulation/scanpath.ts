@@ -1,7 +1,7 @@
 import type { Point } from '../gaze/sample.js';
+import { around, between } from '../math/draws.js';
 import type { Random } from '../math/random.js';
 import { clamp } from '../math/scalar.js';
-import { around, between } from './draws.js';
 import { LOOKS_PER_S, SCREEN_DEG, type SeenObject, type View } from './viewer.js';
 import { Wander } from './wander.js';
 

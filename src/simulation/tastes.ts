@@ -1,6 +1,6 @@
+import { oneOf } from '../math/draws.js';
 import type { Random } from '../math/random.js';
 import { clamp } from '../math/scalar.js';
-import { oneOf } from './draws.js';
 
 /** How much a person likes this when fresh: 0 for an ordinary clip, and 1 for a favourite. */
 export type Taste = (topic: string, action: number, viewedS: number) => number;

@@ -1,6 +1,6 @@
+import { between } from '../math/draws.js';
 import type { Random } from '../math/random.js';
 import { clamp } from '../math/scalar.js';
-import { between } from './draws.js';
 
 /** How a person tires of one topic. Their load is seconds of it, less what rest has taken away. */
 export interface Tiring {

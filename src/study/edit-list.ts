@@ -1,7 +1,7 @@
 // CMX 3600. Reels are "AX", and editors find each file by the comments under its event.
 
 /** The format numbers events with three digits. */
-export const MOST_EVENTS = 999;
+const MOST_EVENTS = 999;
 /** Edited sequences start at one hour by custom. */
 const RECORD_START_S = 3600;
 

@@ -14,7 +14,7 @@ import { writeZip } from './zip.js';
 
 export { noteExport };
 
-export const EXPORT_FORMATS = ['csv', 'mp4', 'edl', 'bundle'] as const;
+const EXPORT_FORMATS = ['csv', 'mp4', 'edl', 'bundle'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export interface ExportOptions {

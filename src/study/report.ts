@@ -76,12 +76,3 @@ export async function makeReport(
     problems,
   };
 }
-
-/** The page alone. */
-export async function renderReport(
-  references: readonly string[],
-  home: Home,
-  options?: ReportOptions,
-): Promise<string> {
-  return (await makeReport(references, home, options)).html;
-}

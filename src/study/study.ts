@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { versionUpTo } from '../files/json-file.js';
 
 export const STUDY_VERSION = 1;
-export const STUDY_POLICIES = ['adaptive', 'random', 'fixed', 'classic', 'yoked'] as const;
+const STUDY_POLICIES = ['adaptive', 'random', 'fixed', 'classic', 'yoked'] as const;
 const MOST_COMPARED_VIDEOS = 50;
 
 const label = z.string().trim().min(1).max(80);

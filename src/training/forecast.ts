@@ -6,6 +6,7 @@ import { Audience } from '../lstm/audience.js';
 import { type ForecastOptions, forecastViewings } from '../lstm/forecast-viewings.js';
 import type { Forecaster } from '../lstm/forecaster.js';
 import { clipAt, type Viewing } from '../lstm/viewing.js';
+import { roundedTo } from '../math/scalar.js';
 import { type DataOptions, readRecording, readTrainingData } from './data.js';
 
 const ROWS_PER_WRITE = 5000;
@@ -101,8 +102,7 @@ export async function writeForecasts(
 }
 
 function rounded(pupil: number): number {
-  const scale = pupil < 1 ? 1e8 : 1e4;
-  return Math.round(pupil * scale) / scale;
+  return roundedTo(pupil, pupil < 1 ? 1e8 : 1e4);
 }
 
 function isCopy(a: Viewing, b: Viewing): boolean {

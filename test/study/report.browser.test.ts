@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import { writeRegions } from '../../src/library/regions.js';
-import { renderReport } from '../../src/study/report.js';
+import { makeReport } from '../../src/study/report.js';
 import { seriousFindings } from '../support/axe.js';
 import { openPage } from '../support/stage.js';
 import { recordSession, saveStudy } from '../support/studies.js';
@@ -43,7 +43,7 @@ it.each([
   'the report on %s, %s and %i px wide, answers first, stands alone and keeps text as text',
   async (reference, colorScheme, width) => {
     const path = join(home.root, 'report.html');
-    writeFileSync(path, await renderReport([reference], home));
+    writeFileSync(path, (await makeReport([reference], home)).html);
     const requests = [];
     const before = (page) =>
       page.on('request', (request) => request.url().startsWith('data:') || requests.push(request.url()));

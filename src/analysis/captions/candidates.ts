@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { readText } from '../../files/text-file.js';
 import { oneLine } from '../../text/one-line.js';
 
-export const MOST_CANDIDATES = 200;
+const MOST_CANDIDATES = 200;
 export const LONGEST_CAPTION = 500;
 const LARGEST_FILE_MB = 1;
 

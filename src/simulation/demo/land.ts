@@ -1,6 +1,6 @@
 import { Path2D } from '@napi-rs/canvas';
+import { between } from '../../math/draws.js';
 import type { Random } from '../../math/random.js';
-import { between } from '../draws.js';
 import {
   type Brush,
   downwards,
@@ -122,7 +122,7 @@ export function grass(
 }
 
 /** A palm or fern leaf that grows from `root` towards `heading` and droops. */
-export function frond(brush: Brush, root: Spot, heading: number, length: number, colour: string): void {
+function frond(brush: Brush, root: Spot, heading: number, length: number, colour: string): void {
   const leaf = new Path2D();
   let [x, y] = root;
   for (let step = 0; step < 18; step++) {

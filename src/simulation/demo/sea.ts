@@ -1,5 +1,5 @@
+import { between } from '../../math/draws.js';
 import type { Random } from '../../math/random.js';
-import { between } from '../draws.js';
 import { band, type Brush, faded, fill, limb, sliver, type Spot, WIDTH } from './paint.js';
 
 /** Open water from `top` to `bottom`, with ripples, and a path of glitter under `glitterX`. */

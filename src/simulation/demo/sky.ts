@@ -1,5 +1,5 @@
+import { between } from '../../math/draws.js';
 import type { Random } from '../../math/random.js';
-import { between } from '../draws.js';
 import { type Brush, downwards, faded, fill, glow, limb, oval, polygon, type Spot, WIDTH } from './paint.js';
 
 export function sun(brush: Brush, at: Spot, radius: number, colour: string): void {

@@ -1,5 +1,5 @@
+import { between } from '../../math/draws.js';
 import type { Random } from '../../math/random.js';
-import { between } from '../draws.js';
 import type { SceneName } from './contents.js';
 import { bamboo, fern, grass, hills, palm, peaks } from './land.js';
 import { motes } from './motes.js';

@@ -9,7 +9,7 @@ import { inCell, points, twoPlaces } from './words.js';
 
 const MOST_DOTS = 150;
 
-export function formatOf({ question }: Finding): Format {
+function formatOf({ question }: Finding): Format {
   return question ? twoPlaces : points;
 }
 

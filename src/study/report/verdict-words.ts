@@ -47,7 +47,7 @@ export function verdictTitle({ winner, standings, unseen }: Verdict): string {
   return standings.length + unseen.length < 2 ? 'Nothing to compare' : 'Too close to call';
 }
 
-export function verdictDetail({ verdict, question }: Finding): string {
+function verdictDetail({ verdict, question }: Finding): string {
   const { standings, leads, unseen } = verdict;
   if (unseen.length > 0)
     return `There is no usable data yet for ${unseen.map(quoted).join(', ')}. Run more viewers.`;

@@ -1,5 +1,6 @@
 import type { CsvCell } from '../../files/csv-writer.js';
 import type { Home } from '../../files/home.js';
+import { roundedTo } from '../../math/scalar.js';
 import type { Digest } from '../digest.js';
 import type { Chosen, Selection } from '../selection.js';
 
@@ -30,5 +31,5 @@ export interface Table<Row> {
 
 /** Six decimals are finer than any tracker, and a third of the text. */
 export function rounded(value: number | null | undefined): number | null {
-  return typeof value === 'number' && Number.isFinite(value) ? Math.round(value * 1e6) / 1e6 : null;
+  return typeof value === 'number' && Number.isFinite(value) ? roundedTo(value, 1e6) : null;
 }

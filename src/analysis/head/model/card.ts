@@ -7,7 +7,7 @@ import { lookProjectionSchema } from './look.js';
 import { VARIANT_NAMES } from './variants.js';
 
 /** Names the inputs that a model reads, and the shape of its card. */
-export const HEAD_MODEL_VERSION = 1;
+const HEAD_MODEL_VERSION = 1;
 const METADATA_KEY = 'fovea.head';
 
 const cardSchema = z.object({

@@ -65,7 +65,7 @@ export function flatten({ yawDeg, pitchDeg }: Turn, { mirrored }: Showing): numb
 }
 
 /** The wearer's speech reaches every patch. A voice whose owner has no place is somewhere out of view. */
-export function regionOf(speaker: Speaker, places: readonly Place[]): readonly number[] {
+function regionOf(speaker: Speaker, places: readonly Place[]): readonly number[] {
   return speaker === 'wearer'
     ? ALL_PATCHES
     : (places.find(({ id }) => id === speaker)?.region ?? MARGIN_PATCHES);

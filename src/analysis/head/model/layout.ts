@@ -19,7 +19,7 @@ export const BANDS = 8;
 export const SLICES_PER_TICK = 2;
 export const SPECTROGRAM_WIDTH = TICKS_PER_WINDOW * SLICES_PER_TICK * BANDS;
 /** Each speech token ends with who spoke and when. */
-export const SPEECH_FACTS = 8;
+const SPEECH_FACTS = 8;
 export const SOUND_WIDTH = SPECTROGRAM_WIDTH + SPEECH_FACTS;
 
 /** One for each of the last speakers. */

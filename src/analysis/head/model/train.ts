@@ -117,7 +117,7 @@ export function checkTrainingSet(videos: readonly SetEntry[]): void {
 }
 
 /** Reads each video twice, so that only one is in memory at a time: to fit the fixed parts, then to apply them. */
-export async function encodeSet(
+async function encodeSet(
   videos: readonly SetEntry[],
   encoders: PretrainedEncoders,
   { seed, onEncoding }: HeadTrainingOptions,

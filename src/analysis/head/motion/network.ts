@@ -3,7 +3,7 @@
 import { FEATURE_COUNT, SIGNED_COUNT } from './features.js';
 import { HORIZONS_S } from './trace.js';
 
-export const UNIT_COUNT = 48;
+const UNIT_COUNT = 48;
 const OUTPUT_COUNT = HORIZONS_S.length;
 
 /** Unit by unit: its weight from each feature, and its weight to each horizon. */

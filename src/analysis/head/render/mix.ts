@@ -1,8 +1,8 @@
 // The sound at a microphone on the wearer's head.
+import { between } from '../../../math/draws.js';
 import { SAMPLE_RATE } from '../../../media/sound.js';
 import type { Random } from '../../../math/random.js';
 import { dot } from '../../../math/vector.js';
-import { between } from './scene.js';
 import type { Line, Member } from './script.js';
 
 /** A mouth 15 cm from the microphone against one at 1 m is 16 dB, less for the mouth pointing away. */

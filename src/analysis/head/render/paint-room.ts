@@ -1,8 +1,9 @@
 // The room, painted on a map of directions: x is yaw and y is minus pitch, in degrees.
 import type { SKRSContext2D } from '@napi-rs/canvas';
+import { between } from '../../../math/draws.js';
 import type { Random } from '../../../math/random.js';
 import { ellipse } from './paint-person.js';
-import { between, type Direction, type Scene } from './scene.js';
+import type { Direction, Scene } from './scene.js';
 
 export const ROOM_REACH = { yawDeg: 140, pitchDeg: 80 };
 const TABLE_EDGE_DEG = 22;

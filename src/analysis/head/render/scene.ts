@@ -1,5 +1,6 @@
 // Who and what is where in a rendered room. Directions are degrees from the wearer's straight ahead:
 // yaw grows to the right and pitch upwards.
+import { between, oneOf } from '../../../math/draws.js';
 import type { Random } from '../../../math/random.js';
 
 export interface Direction {
@@ -36,14 +37,6 @@ const SKINS: Sitter['skin'][] = [
   [134, 90, 64],
 ];
 const HAIRS = ['#1d1612', '#3a2618', '#5c3a1e', '#8a6a3a', '#77736e'];
-
-export function between(random: Random, lowest: number, highest: number): number {
-  return lowest + random.uniform() * (highest - lowest);
-}
-
-export function oneOf<Item>(random: Random, items: readonly Item[]): Item {
-  return items[Math.floor(random.uniform() * items.length)]!;
-}
 
 export function arrangeScene(random: Random): Scene {
   const seatsDeg = random.uniform() < 0.35 ? [-21, 21] : [-29, 0, 29];

@@ -1,7 +1,8 @@
 // Who says what, and when. Nothing in a turn depends on a later one.
+import { between, oneOf } from '../../../math/draws.js';
 import { SAMPLE_RATE } from '../../../media/sound.js';
 import type { Random } from '../../../math/random.js';
-import { between, oneOf, type Scene, type ThingName } from './scene.js';
+import type { Scene, ThingName } from './scene.js';
 import { SENTENCES } from './sentences.js';
 import type { Voices } from './voices.js';
 

@@ -1,11 +1,12 @@
 // What the drawn people do: their mouths follow their speech, and their faces follow the talk.
 import { bisector } from 'd3-array';
+import { between } from '../../../math/draws.js';
 import { SAMPLE_RATE } from '../../../media/sound.js';
 import type { Random } from '../../../math/random.js';
 import { clamp } from '../../../math/scalar.js';
 import { dot } from '../../../math/vector.js';
 import type { Expression } from './paint-person.js';
-import { between, type Scene, type ThingName } from './scene.js';
+import type { Scene, ThingName } from './scene.js';
 import type { Line, Member } from './script.js';
 
 export interface Look {

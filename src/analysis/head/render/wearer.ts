@@ -1,9 +1,10 @@
 // Where the wearer's head turns. The turns' durations and the noise between them were measured on the motion capture
 // of a three-party conversation (Multi-TPC). That has no sound, so the delays after a cue are assumed.
+import { between, oneOf } from '../../../math/draws.js';
 import type { Random } from '../../../math/random.js';
 import { clamp } from '../../../math/scalar.js';
 import type { Angles } from '../label/rotation.js';
-import { between, type Direction, oneOf, type Scene, type ThingName } from './scene.js';
+import type { Direction, Scene, ThingName } from './scene.js';
 import type { Line } from './script.js';
 
 /** What stays the same in all of a wearer's conversations. */

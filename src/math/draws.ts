@@ -1,4 +1,4 @@
-import type { Random } from '../math/random.js';
+import type { Random } from './random.js';
 
 export function between(random: Random, lowest: number, highest: number): number {
   return lowest + (highest - lowest) * random.uniform();
