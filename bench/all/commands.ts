@@ -105,7 +105,7 @@ export const COMMANDS: Case[] = [
   command('sessions', SESSIONS, () => [], inSessions),
   command('export, tables', MINUTES, () => ['last', '--out', 'tables'], inSession),
   command('export, bundle', MINUTES, () => ['last', '--out', 'session.fovea'], inSession),
-  command('export, MP4', { ...MINUTES, isHeavy: true }, () => ['last', '--out', 'stream.mp4'], inSession),
+  command('export, MP4', MINUTES, () => ['last', '--out', 'stream.mp4'], inSession),
   command('report, one session', MINUTES, () => ['last'], inSession),
   command('report, many', SESSIONS, allSessions, inSessions),
   command(
