@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { least } from 'd3-array';
-import { oneLine } from '../../src/analysis/captions/candidates.js';
+import { tidyCaption } from '../../src/analysis/captions/candidates.js';
 import { Captioner } from '../../src/analysis/captions/captioner.js';
 import { DEFAULT_PICTURE_ANGLES } from '../../src/gaze/sample.js';
 import { seededRandom } from '../../src/math/random.js';
@@ -45,7 +45,7 @@ for (const { id, picture } of await streetsAndRooms('test')) {
       [{ picture, gaze, ...DEFAULT_PICTURE_ANGLES }],
       random.shuffle(candidates),
     );
-    const isOwn = ({ text }: { text: string }): boolean => text === oneLine(caption);
+    const isOwn = ({ text }: { text: string }): boolean => text === tidyCaption(caption);
     own.push({ wins: isOwn(ranked[0]!), isLowest: isOwn(least(ranked, ({ score }) => score)!) });
   }
   if (own.length > 0) results.push(own);
