@@ -28,7 +28,10 @@ export function register(program: Command): void {
       'pupil, pointer, simulated, a recording or a tracker module (default: pupil if it answers)',
     )
     .option('--port <n>', 'the port to serve on; 0 takes any free one', parsePort, USUAL_PORT)
-    .option('--host <address>', 'listen here, such as 0.0.0.0, and ask for tokens (default: loopback)')
+    .option(
+      '--host <address>',
+      'listen here, such as 0.0.0.0; any but loopback asks for tokens (default: loopback)',
+    )
     .option(
       '--station <name=eyes>',
       'a screen with its own tracker: host:port, pointer or simulated; repeat for more',
