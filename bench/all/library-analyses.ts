@@ -58,7 +58,7 @@ export const ANALYSIS_CALLS: Case[] = [
       const [home, [picture, gaze]] = [fovea.locateHome(root), JSON.parse(path)];
       const sights = await fovea.readSights(picture, await fovea.openGaze(gaze, home));
       fovea.gazeView(sights[0]);
-      const captioner = await fovea.Captioner.open({ home, threads: 2 });
+      const captioner = await fovea.Captioner.open({ home });
       const texts = Array.from({ length: size }, (_, index) => `${index + 2} balls on a white ground.`);
       await fovea.plotCaptions('why.png', sights, await captioner.rank(sights, texts));
       await captioner.close();
@@ -69,7 +69,7 @@ export const ANALYSIS_CALLS: Case[] = [
     'evaluateCaptions',
     { sizes: [2, 4, 40], unit: 'cases', isHeavy: true },
     { path: captionCases },
-    (fovea, { root, path }) => fovea.evaluateCaptions(path, { home: fovea.locateHome(root), threads: 2 }),
+    (fovea, { root, path }) => fovea.evaluateCaptions(path, { home: fovea.locateHome(root) }),
     withModels,
   ),
   call(

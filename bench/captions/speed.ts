@@ -34,7 +34,7 @@ await withScratchFolder(async (folder) => {
 
 async function timeScoring(home: Home): Promise<void> {
   const ten = sentences.slice(0, 10);
-  const captioner = await Captioner.open({ home });
+  const captioner = await Captioner.open({ home, threads: 1 });
   // Each call gets a photograph of its own, so that none finds its views already encoded.
   const sightOf = (at: number) => [lookingAt(scenes[at]!.picture, scenes[at]!.things[0])];
   const oneByOne = (photoOf: (at: number) => number) => async () => {

@@ -1,13 +1,10 @@
-import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import type { CaptionerOptions } from '../analysis/captions/captioner.js';
 import type { EmbedderOptions } from '../analysis/captions/search.js';
-import type { ViewSettings } from '../analysis/captions/settings.js';
+import { usualThreads, type ViewSettings } from '../analysis/captions/settings.js';
 import { locateHome } from '../files/home.js';
 import { startDownload } from './download-progress.js';
 import type { GazeArgumentOptions } from './gaze-argument.js';
-
-const MOST_USEFUL_THREADS = 8;
 
 export interface CaptionFlags extends GazeArgumentOptions, Partial<ViewSettings> {
   gaze?: string;
@@ -35,12 +32,11 @@ export function modelOptions(
 ): { options: CaptionerOptions & EmbedderOptions; stopDownload(): void } {
   const { view, sigmaDeg, blurDeg, model, embedder } = flags;
   const downloading = startDownload();
-  const cores = Math.max(1, Math.floor(coreShare * availableParallelism()));
   return {
     options: {
       home: locateHome(flags.home),
       ...{ view, sigmaDeg, blurDeg, model, embedder },
-      threads: flags.threads ?? Math.min(MOST_USEFUL_THREADS, cores),
+      threads: flags.threads ?? usualThreads(coreShare),
       onProgress: downloading.update,
     },
     stopDownload: downloading.stop,

@@ -9,7 +9,7 @@ import { tidyCandidates } from './candidates.js';
 import { attendedPart, blindView, gazeView, viewSettings } from './gaze-view.js';
 import { proposeCaptions } from './propose.js';
 import { type RankedCaption, rankCaptions, scoreCaption, scoredText, type TokenScores } from './score.js';
-import { MOST_FRAMES, type ViewSettings } from './settings.js';
+import { MOST_FRAMES, usualThreads, type ViewSettings } from './settings.js';
 import type { Sight } from './sight.js';
 
 /** Of the prompts tried, this one told objects apart best. */
@@ -33,9 +33,10 @@ export class Captioner {
   ) {}
 
   /** Downloads the model if need be. */
-  static async open({ home, ...options }: CaptionerOptions): Promise<Captioner> {
+  static async open({ home, threads = usualThreads(), ...options }: CaptionerOptions): Promise<Captioner> {
     const settings = viewSettings(options);
-    return new Captioner(await VisionLanguageModel.open({ ...options, modelsFolder: home.models }), settings);
+    const model = await VisionLanguageModel.open({ ...options, threads, modelsFolder: home.models });
+    return new Captioner(model, settings);
   }
 
   /** Best first. `sights` are one picture, or the frames of one clip. Without candidates, the model proposes some. */

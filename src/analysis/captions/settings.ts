@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 export const VIEW_STYLES = ['foveated', 'heatmap'] as const;
 
 /** How the gaze view is drawn. */
@@ -17,3 +19,10 @@ export const DEFAULT_FRAMES = 3;
 export const MOST_FRAMES = 32;
 export const DEFAULT_HITS = 10;
 export const MOST_HITS = 1000;
+
+const MOST_USEFUL_THREADS = 8;
+
+/** For the model. `coreShare` is how much of the machine it may take. */
+export function usualThreads(coreShare = 1): number {
+  return Math.min(MOST_USEFUL_THREADS, Math.max(1, Math.floor(coreShare * availableParallelism())));
+}
