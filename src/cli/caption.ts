@@ -7,7 +7,7 @@ import { registerEvaluate } from './caption-evaluate.js';
 import { addEmbedderOption, type CaptionFlags, modelOptions } from './caption-options.js';
 import { captionSessionCommand } from './caption-session.js';
 import {
-  addCommand,
+  addCommonOptions,
   fileEnding,
   numberFrom,
   printResult,
@@ -22,11 +22,9 @@ const FILE_FLAGS = ['gaze', 'plot', 'frames', 'startS', 'clip', 'surface', 'scen
 const SESSION_FLAGS = ['background', 'again', 'status', 'embedder'];
 const nats = signed(fixed(2, '', '-'));
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'caption',
-    'choose the caption that describes what a viewer looked at',
+export function register(command: Command): void {
+  addCommonOptions(
+    command,
     'fovea caption street.jpg --gaze gaze.csv --candidates captions.txt --plot why.png\n' +
       '  fovea caption last --background',
   )

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { locateHome } from '../files/home.js';
 import { creditLine } from '../fvid/credit.js';
 import type { ClipDetails, ClipEdit } from '../library/library.js';
-import { addCommand, type CommonOptions, printResult, UsageError } from './command.js';
+import { addCommonOptions, type CommonOptions, printResult, UsageError } from './command.js';
 
 interface ClipsOptions extends CommonOptions {
   topic?: string;
@@ -14,13 +14,8 @@ interface ClipsOptions extends CommonOptions {
   blockFlashing?: boolean;
 }
 
-export function register(program: Command): void {
-  addCommand(
-    program,
-    'clips',
-    "list the library's clips, or change some; changes survive a new ingest",
-    'fovea clips clips/misc/zoo.mp4 --topic tiger',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea clips clips/misc/zoo.mp4 --topic tiger')
     .argument('[which...]', 'clip ids, videos or folders (default: list all)')
     .addOption(new Option('--topic <name>', 'give them this topic').conflicts('resetTopic'))
     .option('--reset-topic', 'give them back the topic that Fovea chose')

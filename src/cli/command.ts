@@ -9,11 +9,14 @@ export interface CommonOptions {
 /** Wrong usage, which exits 2. Any other error exits 1. */
 export class UsageError extends Error {}
 
-/** Adds a command with the common options, and an example in its help. */
+/** Adds a command below another, such as `head label`. */
 export function addCommand(parent: Command, name: string, summary: string, example: string): Command {
-  return parent
-    .command(name)
-    .description(summary)
+  return addCommonOptions(parent.command(name).description(summary), example);
+}
+
+/** Adds an example to its help too. */
+export function addCommonOptions(command: Command, example: string): Command {
+  return command
     .option(
       '--home <folder>',
       "where Fovea stores things (default: FOVEA_HOME, else the platform's data folder)",

@@ -1,22 +1,15 @@
 import type { Command } from 'commander';
 import { locateHome } from '../files/home.js';
 import type { DoctorOptions, Finding } from '../station/doctor.js';
-import { addCommand, type CommonOptions, printResult } from './command.js';
+import { addCommonOptions, type CommonOptions, printResult } from './command.js';
 import { addTrackerOption } from './station-options.js';
 
 const MARKS = { passed: 'ok', failed: 'FAIL', skipped: '-' };
 
 type DoctorFlags = CommonOptions & Pick<DoctorOptions, 'pupil' | 'surface'> & { tracker: boolean };
 
-export function register(program: Command): void {
-  addTrackerOption(
-    addCommand(
-      program,
-      'doctor',
-      'check the install, the library and the tracker, and name the fix',
-      'fovea doctor --pupil 127.0.0.1:50020',
-    ),
-  )
+export function register(command: Command): void {
+  addTrackerOption(addCommonOptions(command, 'fovea doctor --pupil 127.0.0.1:50020'))
     .option('--surface <name>', 'the surface in Pupil Capture that is this screen')
     .option('--no-tracker', 'leave out the checks that need Pupil Capture')
     .action(async (flags: DoctorFlags) => {

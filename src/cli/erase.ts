@@ -3,15 +3,10 @@ import type { Command } from 'commander';
 import { locateHome } from '../files/home.js';
 import type { Erasure } from '../study/erase.js';
 import { counted } from '../text/counted.js';
-import { addCommand, type CommonOptions, printResult, tell } from './command.js';
+import { addCommonOptions, type CommonOptions, printResult, tell } from './command.js';
 
-export function register(program: Command): void {
-  addCommand(
-    program,
-    'erase',
-    "remove a person's sessions, and all that was derived from them",
-    'fovea erase P07',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea erase P07')
     .argument('<participant>', "a participant's code, or one session's id")
     .option('--dry-run', 'say what would be removed, and remove nothing')
     .option('--yes', 'do not ask first, even in a terminal')

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { EventOptions } from '../recordings/events.js';
-import { addCommand, numberFrom, printResult, tell, UsageError } from './command.js';
+import { addCommonOptions, numberFrom, printResult, tell, UsageError } from './command.js';
 import {
   addGazeOptions,
   type GazeArgumentOptions,
@@ -8,13 +8,8 @@ import {
   openGazeArgument,
 } from './gaze-argument.js';
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'events',
-    'label each gaze sample as fixation, saccade, pso, pursuit, blink or lost',
-    'fovea events gaze.csv --out labels.csv --fixations fixations.csv',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea events gaze.csv --out labels.csv --fixations fixations.csv')
     .argument('<gaze>', 'a gaze table, Pupil recording folder, Pupil Player export or session id')
     .option('--out <file.csv>', 'write a row per input sample, with its label')
     .addOption(

@@ -2,7 +2,14 @@ import { extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { locateHome } from '../files/home.js';
 import type { ExportFormat } from '../study/export.js';
-import { addCommand, type CommonOptions, numberFrom, printResult, tell, UsageError } from './command.js';
+import {
+  addCommonOptions,
+  type CommonOptions,
+  numberFrom,
+  printResult,
+  tell,
+  UsageError,
+} from './command.js';
 
 const SUFFIXES: Record<ExportFormat, string> = { csv: '.zip', mp4: '.mp4', edl: '.edl', bundle: '.fovea' };
 const FORMATS = Object.keys(SUFFIXES) as ExportFormat[];
@@ -14,13 +21,8 @@ type ExportFlags = CommonOptions & {
   fps?: number;
 };
 
-export function register(program: Command): void {
-  addCommand(
-    program,
-    'export',
-    'write sessions as CSV tables, an MP4, an edit list or a bundle',
-    'fovea export last --out tables',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea export last --out tables')
     .argument('[session...]', 'session ids, "last", or one study id')
     .option(
       '--out <path>',

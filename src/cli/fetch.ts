@@ -2,18 +2,13 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { creditLine } from '../fvid/credit.js';
 import type { Fetched, FetchOptions } from '../library/commons/fetch.js';
 import { counted } from '../text/counted.js';
-import { addCommand, numberFrom, printResult, tell, wholeNumberFrom } from './command.js';
+import { addCommonOptions, numberFrom, printResult, tell, wholeNumberFrom } from './command.js';
 import { addFootageOptions, describeIngest, type IngestFlags, ingestWithProgress } from './ingest.js';
 
 type FetchFlags = IngestFlags & Omit<FetchOptions, 'folder'> & { out: string; ingest: boolean };
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'fetch',
-    'download freely licensed videos from Wikimedia Commons, and ingest them',
-    'fovea fetch tiger "polar bear" dolphin eagle',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea fetch tiger "polar bear" dolphin eagle')
     .argument('<topics...>', 'what to search for')
     .option('--out <folder>', 'where the videos go, in a sub-folder per topic', 'clips')
     .option('--count <n>', 'videos per topic', wholeNumberFrom(1, 200), 4)

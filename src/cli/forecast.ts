@@ -1,18 +1,13 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { ForecastFileOptions } from '../training/forecast.js';
-import { addCommand, printResult, tell } from './command.js';
+import { addCommonOptions, printResult, tell } from './command.js';
 import { addGazeOptions, type GazeArgumentOptions } from './gaze-argument.js';
 
 type Options = GazeArgumentOptions & ForecastFileOptions & { model?: string };
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'forecast',
-    "forecast the pupil's next 5 s, every half second of a recording",
-    'fovea forecast gaze.csv --out forecast.csv',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea forecast gaze.csv --out forecast.csv')
     .argument('<gaze>', 'a gaze table, Pupil recording folder, Pupil Player export or session id')
     .requiredOption(
       '--out <file.csv>',

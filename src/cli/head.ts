@@ -9,10 +9,7 @@ import * as train from './head-train.js';
 // Each file's `register` adds its command to the `head` group.
 const COMMANDS: { register(head: Command): void }[] = [label, prepare, render, train, predict, evaluate];
 
-export function register(program: Command): void {
-  const head = program
-    .command('head')
-    .description("forecast where a camera wearer's head will turn, from video, sound and speech")
-    .addHelpText('after', '\nExample:\n  fovea head predict talk.mp4 --fov 90 --out forecast.mp4');
+export function register(head: Command): void {
+  head.addHelpText('after', '\nExample:\n  fovea head predict talk.mp4 --fov 90 --out forecast.mp4');
   for (const command of COMMANDS) command.register(head);
 }

@@ -3,18 +3,16 @@ import { locateHome } from '../files/home.js';
 import type { IngestOptions, IngestResult } from '../library/ingest.js';
 import { FPS, HEIGHT } from '../library/recipe.js';
 import { counted } from '../text/counted.js';
-import { addCommand, type CommonOptions, numberFrom, printResult, wholeNumberFrom } from './command.js';
+import { addCommonOptions, type CommonOptions, numberFrom, printResult, wholeNumberFrom } from './command.js';
 
 export type IngestFlags = CommonOptions &
   Pick<IngestOptions, 'detector' | 'labels' | 'height' | 'fps' | 'root' | 'jobs'>;
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'ingest',
-    'add videos to the library: find their shots, light, motion and objects',
-    'fovea ingest clips --labels "red panda,surfer"',
-  ).argument('<paths...>', 'videos, folders (a sub-folder names the topic), or .fvid files made elsewhere');
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea ingest clips --labels "red panda,surfer"').argument(
+    '<paths...>',
+    'videos, folders (a sub-folder names the topic), or .fvid files made elsewhere',
+  );
   addFootageOptions(command)
     .option('--root <folder>', 'the folder whose sub-folders name the topics, when giving single files')
     .option('--jobs <n>', 'videos to work on at once (default: one per two cores)', wholeNumberFrom(1, 64))

@@ -1,15 +1,10 @@
 import type { Command } from 'commander';
-import { addCommand, fileEnding } from './command.js';
+import { addCommonOptions, fileEnding } from './command.js';
 import { addGazeOptions, type GazeArgumentOptions } from './gaze-argument.js';
 import type { InspectOptions } from './inspect-footage.js';
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'inspect',
-    'describe a video, a .fvid file or recorded eyes',
-    'fovea inspect recordings/2024_01_25/000 --plot eyes.png',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea inspect recordings/2024_01_25/000 --plot eyes.png')
     .argument(
       '<path>',
       'a video, .fvid, gaze table, Pupil recording folder, Pupil Player export or session id',

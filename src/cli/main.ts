@@ -12,7 +12,7 @@ async function main(): Promise<void> {
   });
   if (problem) throw new Error(problem);
 
-  await (await loadProgram(process.argv[2])).parseAsync();
+  await (await loadProgram(process.argv.slice(2))).parseAsync();
 }
 
 // A reader such as `head` may leave early, which is no failure, and no reason to drop the work.

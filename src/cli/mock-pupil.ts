@@ -1,19 +1,14 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Point } from '../gaze/sample.js';
-import { addCommand, type CommonOptions, parsePort, printResult, tell } from './command.js';
+import { addCommonOptions, type CommonOptions, parsePort, printResult, tell } from './command.js';
 
 interface Options extends CommonOptions {
   port: number;
   surfaceGaze?: Point | true;
 }
 
-export function register(program: Command): void {
-  addCommand(
-    program,
-    'mock-pupil',
-    'stand in for Pupil Capture on its own network protocol',
-    'fovea mock-pupil recordings/2024_01_25/000 --surface-gaze',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea mock-pupil recordings/2024_01_25/000 --surface-gaze')
     .argument(
       '[recording]',
       'a recording folder, export, gaze table or session id to loop (default: generated eyes)',

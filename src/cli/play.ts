@@ -4,7 +4,7 @@ import { isParticipantCode, PARTICIPANT_RULE } from '../interest/participant-cod
 import type { PlayOptions } from '../server/play.js';
 import type { StationState } from '../station/state.js';
 import { MAIN_STATION, parseStationSpec, type StationSpec } from '../station/station-spec.js';
-import { addCommand, type CommonOptions, parsePort, printResult, tell } from './command.js';
+import { addCommonOptions, type CommonOptions, parsePort, printResult, tell } from './command.js';
 import { addFootageOptions } from './ingest.js';
 import { addEngineOptions, addTrackerOption, asArgument, checkNames } from './station-options.js';
 
@@ -12,13 +12,8 @@ const USUAL_PORT = 4680;
 
 type PlayFlags = CommonOptions & Omit<PlayOptions, 'home'> & { open: boolean; station?: StationSpec[] };
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'play',
-    'serve the endless stream and its dashboard',
-    'fovea play clips --source pupil',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea play clips --source pupil')
     .argument(
       '[folder]',
       'videos, with a sub-folder per topic (default: clips/ and the library, else the demo)',

@@ -2,37 +2,11 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { locateHome } from '../files/home.js';
 import { refuseNewerHome } from '../files/home-version.js';
+import { COMMANDS } from './commands.js';
 import { checkOutputs, refuseFileAsFolder } from './outputs.js';
 
-// Each file declares its command, and loads what does the work only inside its action.
-const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
-  play: () => import('./play.js'),
-  ingest: () => import('./ingest.js'),
-  fetch: () => import('./fetch.js'),
-  clips: () => import('./clips.js'),
-  tidy: () => import('./tidy.js'),
-  teach: () => import('./teach.js'),
-  track: () => import('./track.js'),
-  inspect: () => import('./inspect.js'),
-  events: () => import('./events.js'),
-  train: () => import('./train.js'),
-  forecast: () => import('./forecast.js'),
-  simulate: () => import('./simulate.js'),
-  replay: () => import('./replay.js'),
-  sessions: () => import('./sessions.js'),
-  export: () => import('./export.js'),
-  report: () => import('./report.js'),
-  caption: () => import('./caption.js'),
-  search: () => import('./search.js'),
-  erase: () => import('./erase.js'),
-  activity: () => import('./activity.js'),
-  'mock-pupil': () => import('./mock-pupil.js'),
-  head: () => import('./head.js'),
-  doctor: () => import('./doctor.js'),
-};
-
-/** With only the command of this name, which starts sooner, or else with all. */
-export async function loadProgram(name = ''): Promise<Command> {
+/** Lists every command, and loads only the one that these arguments name. */
+export async function loadProgram(args: readonly string[]): Promise<Command> {
   const manifest = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   const program = new Command('fovea')
     .description(manifest.description)
@@ -46,7 +20,10 @@ export async function loadProgram(name = ''): Promise<Command> {
     })
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'fovea:')) })
     .exitOverride();
-  const loaders = Object.hasOwn(COMMANDS, name) ? [COMMANDS[name]!] : Object.values(COMMANDS);
-  for (const command of await Promise.all(loaders.map((load) => load()))) command.register(program);
+  const named = args.find((word) => Object.hasOwn(COMMANDS, word));
+  for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (name === named) (await load()).register(command);
+  }
   return program;
 }

@@ -5,7 +5,14 @@ import { type Home, locateHome } from '../files/home.js';
 import type { SessionReplay, SessionReplayOptions } from '../headless/replay-session.js';
 import type { Run } from '../headless/run-log.js';
 import { chooseClips } from './choose-clips.js';
-import { addCommand, type CommonOptions, numberFrom, printResult, tell, UsageError } from './command.js';
+import {
+  addCommonOptions,
+  type CommonOptions,
+  numberFrom,
+  printResult,
+  tell,
+  UsageError,
+} from './command.js';
 import { addGazeOptions, openGazeArgument } from './gaze-argument.js';
 import { addEngineOptions, checkNames } from './station-options.js';
 
@@ -31,13 +38,8 @@ interface Outcome {
   failure: string | null;
 }
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'replay',
-    'run a session or a recording through the engine, without a screen',
-    'fovea replay last',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea replay last')
     .argument(
       '<session|gaze>',
       'a session id, "last", a .fovea bundle, or a gaze table, Pupil recording or export',

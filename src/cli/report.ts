@@ -3,15 +3,10 @@ import type { Command } from 'commander';
 import { type Home, locateHome } from '../files/home.js';
 import { sessionIds } from '../session/catalogue.js';
 import type { Report } from '../study/report.js';
-import { addCommand, type CommonOptions, printResult, tell } from './command.js';
+import { addCommonOptions, type CommonOptions, printResult, tell } from './command.js';
 
-export function register(program: Command): void {
-  addCommand(
-    program,
-    'report',
-    'write one HTML report on sessions or a study',
-    'fovea report last --out report.html',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea report last --out report.html')
     .argument('<session...>', 'session ids, "last", one study id or one .fovea bundle')
     .option('--out <file.html>', 'where to write (default: report-<id>.html)')
     .option('--no-pictures', 'leave out heatmaps, and so every frame of the footage')

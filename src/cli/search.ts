@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { DEFAULT_HITS, MOST_HITS } from '../analysis/captions/settings.js';
 import { addEmbedderOption, modelOptions } from './caption-options.js';
 import { captionLines } from './caption-session.js';
-import { addCommand, type CommonOptions, printResult, wholeNumberFrom } from './command.js';
+import { addCommonOptions, type CommonOptions, printResult, wholeNumberFrom } from './command.js';
 
 interface Flags extends CommonOptions {
   limit: number;
@@ -11,13 +11,8 @@ interface Flags extends CommonOptions {
   embedder?: string;
 }
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'search',
-    'find the moments at which a viewer saw something',
-    'fovea search "tiger in the snow"',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea search "tiger in the snow"')
     .argument('<text...>', 'what was seen, in your own words')
     .option('--limit <n>', 'how many moments to list', wholeNumberFrom(1, MOST_HITS), DEFAULT_HITS)
     .option('--session <id...>', 'look only in these sessions')

@@ -5,7 +5,7 @@ import type { Settings } from '../queue/settings.js';
 import { SIGNALS, type Signals } from '../simulation/watcher.js';
 import { chooseClips } from './choose-clips.js';
 import {
-  addCommand,
+  addCommonOptions,
   type CommonOptions,
   fileEnding,
   numberFrom,
@@ -44,11 +44,9 @@ const PARTS = {
   satiation: 'useSatiation',
 };
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'simulate',
-    'run whole sessions for a simulated viewer, and compare policies',
+export function register(command: Command): void {
+  addCommonOptions(
+    command,
     'fovea simulate --viewer graded --policy adaptive,classic --seeds 40 --plot policies.png',
   )
     .option(

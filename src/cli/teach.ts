@@ -1,20 +1,15 @@
 import type { Command } from 'commander';
 import { locateHome } from '../files/home.js';
 import type { Lesson, TeachOptions } from '../vision/teach/teach.js';
-import { addCommand, type CommonOptions, parseSeed, printResult, tell, UsageError } from './command.js';
+import { addCommonOptions, type CommonOptions, parseSeed, printResult, tell, UsageError } from './command.js';
 
 type Options = CommonOptions &
   Pick<TeachOptions, 'validate' | 'classes' | 'detector' | 'seed'> & { list?: boolean; forget?: string };
 
 const MOST_SKIPS_SHOWN = 10;
 
-export function register(program: Command): void {
-  addCommand(
-    program,
-    'teach',
-    'teach the detector new classes, which later ingests use',
-    'fovea teach pictures/raccoon',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea teach pictures/raccoon')
     .argument(
       '[examples]',
       'Pascal VOC, YOLO or COCO annotations with their pictures, or a folder for each class',

@@ -3,15 +3,10 @@ import { locateHome } from '../files/home.js';
 import type { SpareFootage } from '../library/spare-footage.js';
 import type { TidyOptions } from '../study/tidy.js';
 import { counted } from '../text/counted.js';
-import { addCommand, type CommonOptions, printResult } from './command.js';
+import { addCommonOptions, type CommonOptions, printResult } from './command.js';
 
-export function register(program: Command): void {
-  addCommand(
-    program,
-    'tidy',
-    'remove lead-ins and superseded footage that no session or study in the home cites',
-    'fovea tidy --dry-run',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea tidy --dry-run')
     .option('--gone', 'also footage whose video has left the library, of which it may be the last copy')
     .option('--dry-run', 'say what would be removed, and remove nothing')
     .action(run);

@@ -1,13 +1,8 @@
 import type { Command } from 'commander';
-import { addCommand, type CommonOptions, numberFrom, printResult } from './command.js';
+import { addCommonOptions, type CommonOptions, numberFrom, printResult } from './command.js';
 
-export function register(program: Command): void {
-  addCommand(
-    program,
-    'track',
-    'run the tracker alone, on detections in MOT text',
-    'fovea track det/det.txt --out tracks.txt',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea track det/det.txt --out tracks.txt')
     .argument('<detections>', 'rows of frame,id,left,top,width,height,score')
     .requiredOption('--out <file>', 'where to write the tracks, in the same form')
     .option(

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ModelCard } from '../lstm/card.js';
-import { addCommand, parseSeed, printResult, tell, wholeNumberFrom } from './command.js';
+import { addCommonOptions, parseSeed, printResult, tell, wholeNumberFrom } from './command.js';
 import { addGazeOptions, type GazeArgumentOptions } from './gaze-argument.js';
 
 interface TrainOptions extends GazeArgumentOptions {
@@ -15,13 +15,8 @@ interface TrainOptions extends GazeArgumentOptions {
 
 const MAX_NOTES = 8;
 
-export function register(program: Command): void {
-  const command = addCommand(
-    program,
-    'train',
-    'train the pupil forecaster on recordings of two or more viewers',
-    'fovea train recordings/ --out my-lab',
-  )
+export function register(command: Command): void {
+  addCommonOptions(command, 'fovea train recordings/ --out my-lab')
     .argument(
       '<data...>',
       'gaze tables, Pupil recordings, session ids, or folders of them, of DIEM or of Actions in the Eye',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
+import { COMMANDS } from '../../src/cli/commands.js';
 import { platformProblem } from '../../src/cli/platform.js';
 import { loadProgram } from '../../src/cli/program.js';
 import { startProgress } from '../../src/cli/progress.js';
@@ -13,8 +14,11 @@ import { folderWith } from '../support/pupil.js';
 import { ingestedClips } from '../support/stage.js';
 
 test('every command has the common options, and help with an example', async () => {
-  const below = (command) => command.commands.flatMap((child) => [child, ...below(child)]);
-  const commands = below(await loadProgram());
+  const commands = [];
+  for (const name of Object.keys(COMMANDS)) {
+    const command = (await loadProgram([name])).commands.find((listed) => listed.name() === name);
+    commands.push(command, ...command.commands);
+  }
   expect(commands.length).toBeGreaterThan(30);
   for (const command of commands) {
     let help = '';
@@ -22,6 +26,18 @@ test('every command has the common options, and help with an example', async () 
     expect(help).toMatch(new RegExp(`Example:\\n.*fovea (\\w+ )?${command.name()}`));
     if (command.commands.length === 0) expect(help).toMatch(/--home <folder>[^]*--json/);
   }
+});
+
+test.each([
+  ['--help', []],
+  ['help play', ['play']],
+  ['-- sessions', ['sessions']],
+  ['search play --json', ['search']],
+])('fovea %s lists every command, and loads only %j', async (line, expected) => {
+  const { commands } = await loadProgram(line.split(' '));
+  expect(commands.map((command) => command.name())).toEqual(Object.keys(COMMANDS));
+  const loaded = commands.filter((command) => command.options.length + command.commands.length > 0);
+  expect(loaded.map((command) => command.name())).toEqual(expected);
 });
 
 test.each([
@@ -39,7 +55,7 @@ test.each([
   process.chdir(folderWith({ 'det.txt': '', 'home/codes.json': '' }));
   onTestFinished(() => process.chdir(cwd));
   if (!args.includes('--home')) args.push('--home', 'home');
-  await expect((await loadProgram(args[0])).parseAsync(args, { from: 'user' })).rejects.toThrow(message);
+  await expect((await loadProgram(args)).parseAsync(args, { from: 'user' })).rejects.toThrow(message);
 });
 
 test('without a terminal, progress is a line now and then; in one, a bar that fits and then goes', () => {
