@@ -14,10 +14,11 @@ import { folderWith } from '../support/pupil.js';
 import { ingestedClips } from '../support/stage.js';
 
 test('every command has the common options, and help with an example', async () => {
+  const below = (command) => command.commands.flatMap((child) => [child, ...below(child)]);
   const commands = [];
   for (const name of Object.keys(COMMANDS)) {
     const command = (await loadProgram([name])).commands.find((listed) => listed.name() === name);
-    commands.push(command, ...command.commands);
+    commands.push(command, ...below(command));
   }
   expect(commands.length).toBeGreaterThan(30);
   for (const command of commands) {

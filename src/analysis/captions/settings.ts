@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { clamp } from '../../math/scalar.js';
 
 export const VIEW_STYLES = ['foveated', 'heatmap'] as const;
 
@@ -24,5 +25,5 @@ const MOST_USEFUL_THREADS = 8;
 
 /** For the model. `coreShare` is how much of the machine it may take. */
 export function usualThreads(coreShare = 1): number {
-  return Math.min(MOST_USEFUL_THREADS, Math.max(1, Math.floor(coreShare * availableParallelism())));
+  return clamp(Math.floor(coreShare * availableParallelism()), 1, MOST_USEFUL_THREADS);
 }
